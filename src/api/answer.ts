@@ -1,6 +1,6 @@
-import type { Limits } from '../insights/limits.ts';
-import type { Question } from '../insights/question.ts';
-import { readSelection } from '../insights/selection.ts';
+import type { Limits } from '../insights/asking/limits.ts';
+import type { Question } from '../insights/asking/question.ts';
+import { readSelection } from '../insights/asking/selection.ts';
 import type { StoreReader } from '../store/contract.ts';
 import { limitedReader } from './access/limited-reader.ts';
 import { INNER_QUESTIONS } from './inner-questions.ts';

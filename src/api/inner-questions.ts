@@ -1,4 +1,4 @@
-import type { Question } from '../insights/question.ts';
+import type { Question } from '../insights/asking/question.ts';
 import { alertFigures } from '../reports/alerts/alert-figures.ts';
 import { metricFigures } from '../reports/metrics/metric-figures.ts';
 import { storedDocuments } from '../reports/surroundings.ts';

@@ -1,9 +1,9 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import Type from 'typebox';
 import { RESOURCE_PREFIX } from '../calls/dimensions.ts';
-import type { Question } from '../insights/question.ts';
-import { choice, several } from '../insights/schemas.ts';
-import { selectionParameters } from '../insights/selection.ts';
+import type { Question } from '../insights/asking/question.ts';
+import { choice, several } from '../insights/asking/schemas.ts';
+import { selectionParameters } from '../insights/asking/selection.ts';
 import type { Answerer } from './answer.ts';
 import { ErrorReply } from './errors.ts';
 import { API_PREFIX, QUESTIONS } from './questions.ts';

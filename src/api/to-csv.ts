@@ -1,8 +1,8 @@
 import type { TSchema } from 'typebox';
-import { csvOf } from '../insights/csv.ts';
-import type { Question } from '../insights/question.ts';
-import { columnsOf } from '../insights/row-order.ts';
-import { listed } from '../insights/selection.ts';
+import type { Question } from '../insights/asking/question.ts';
+import { columnsOf } from '../insights/asking/row-order.ts';
+import { listed } from '../insights/asking/selection.ts';
+import { csvOf } from '../insights/rows/csv.ts';
 
 interface Table {
   readonly rows?: readonly object[];

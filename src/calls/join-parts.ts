@@ -1,8 +1,8 @@
+import { isSdkPart, joinSdkParts } from '../sources/claude-sdk/sdk-parts.ts';
+import { toMicrosecond } from '../sources/coerce.ts';
 import type { Call, DecidedBy, JoinSettings } from './call.ts';
-import { toMicrosecond } from './coerce.ts';
 import { mergeOrigins } from './origin.ts';
 import { compareParts, PART_KINDS, type Part, type PartKind } from './part.ts';
-import { isSdkPart, joinSdkParts } from './sdk/sdk-parts.ts';
 
 /** One call from its distinct parts (at least one), whatever their order. docs/figures.md states these rules. */
 export function joinParts(parts: readonly Part[], settings: JoinSettings): Call {

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { OtlpRecord, Source, Value } from '../otlp/records.ts';
-import { asText, label } from './coerce.ts';
+import { asText, label } from '../sources/coerce.ts';
 import { ORIGIN_NAMES, type OriginDimension } from './dimensions.ts';
 
 /** Who sent a record, and from where. `resource` is a JSON object of text values, with sorted keys. */

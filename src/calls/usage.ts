@@ -1,7 +1,7 @@
 import type { Log, OtlpRecord, Point, Span } from '../otlp/records.ts';
-import { amount, label, milliseconds } from './coerce.ts';
-import { spanDuration } from './parts-of.ts';
-import { CLAUDE_SDK } from './record-name.ts';
+import { spanDuration } from '../sources/claude-code/parts-of.ts';
+import { amount, label, milliseconds } from '../sources/coerce.ts';
+import { CLAUDE_SDK } from '../sources/record-name.ts';
 
 export const USAGE_AMOUNTS = [
   'cost_usd',

@@ -1,5 +1,5 @@
 import type { Advice } from '../insights/advice/advice.ts';
-import { counted, formatCount, formatDuration, formatRate, UNKNOWN } from '../insights/in-words.ts';
+import { counted, formatCount, formatDuration, formatRate, UNKNOWN } from '../insights/rows/in-words.ts';
 import { cut, printable, type Section, sections } from './terminal.ts';
 
 const MOST_ASIDE = 8;

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { isTelemetryVariable } from '../calls/client-settings.ts';
 import type { Finding } from '../insights/status/finding.ts';
+import { isTelemetryVariable } from '../sources/claude-code/client-settings.ts';
 
 /** Telemetry variables in the settings of the project that holds `folder`, where Claude Code ignores them. */
 export function checkProjectSettings(folder: string): Finding[] {

@@ -1,6 +1,6 @@
 import type { Replay } from '../insights/advice/replay.ts';
 import type { Simulation } from '../insights/advice/simulate.ts';
-import { counted, formatCount, formatDuration, formatRate, UNKNOWN } from '../insights/in-words.ts';
+import { counted, formatCount, formatDuration, formatRate, UNKNOWN } from '../insights/rows/in-words.ts';
 import { cut, type Section, sections } from './terminal.ts';
 
 const MOST_CAUSES = 10;

@@ -1,4 +1,4 @@
-import { printable } from '../insights/in-words.ts';
+import { printable } from '../insights/rows/in-words.ts';
 
 export { printable };
 

@@ -1,7 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { type Dimension, isOfOrigin, ORIGIN_NAMES, RESOURCE_PREFIX } from '../calls/dimensions.ts';
-import { AGGREGATE_DIMENSIONS, type Limits } from '../insights/limits.ts';
+import { AGGREGATE_DIMENSIONS, type Limits } from '../insights/asking/limits.ts';
 import { invalid } from '../runtime/problem.ts';
 import type { Config } from './options.ts';
 

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { choice } from '../insights/schemas.ts';
+import { choice } from '../insights/asking/schemas.ts';
 import { REPORT_OPTIONS } from '../reports/settings.ts';
 import { ACCESS_OPTIONS } from './access-options.ts';
 import { DATA_OPTIONS } from './data-options.ts';

@@ -1,4 +1,4 @@
-import type { Privacy } from '../calls/privacy.ts';
+import type { Privacy } from '../sources/privacy/privacy.ts';
 import type { Config } from './options.ts';
 
 export function privacyOf(config: Config, pseudonymKey: string | null): Privacy {

@@ -1,8 +1,8 @@
-import type { Privacy } from '../calls/privacy.ts';
-import { Scrubber } from '../calls/scrubber.ts';
 import { Refusal } from '../otlp/refusal.ts';
 import { countRejected, describeRejected, type Rejections, reject } from '../otlp/rejections.ts';
 import { Problem } from '../runtime/problem.ts';
+import type { Privacy } from '../sources/privacy/privacy.ts';
+import { Scrubber } from '../sources/privacy/scrubber.ts';
 import type { StoreWriter } from '../store/contract.ts';
 import { FOREIGN_COUNTER } from './counters.ts';
 import { type PreparedExport, prepareExport } from './prepare-export.ts';

@@ -1,9 +1,9 @@
-import { type Entry, entryOf } from '../calls/entry.ts';
-import { recordName } from '../calls/record-name.ts';
-import type { Scrubber } from '../calls/scrubber.ts';
-import { decodeRequest } from '../otlp/decode-request.ts';
+import { decodeRequest } from '../otlp/protobuf/decode-request.ts';
 import type { OtlpRecord, Signal } from '../otlp/records.ts';
 import { BadRecord, type Rejections } from '../otlp/rejections.ts';
+import { type Entry, entryOf } from '../sources/entry.ts';
+import type { Scrubber } from '../sources/privacy/scrubber.ts';
+import { recordName } from '../sources/record-name.ts';
 import { rejectedCounter } from '../store/refused-entries.ts';
 import { FOREIGN_COUNTER, receivedCounter, UNADDRESSED_COUNTER } from './counters.ts';
 

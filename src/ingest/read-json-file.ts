@@ -1,11 +1,11 @@
 import { visit } from 'jsonc-parser';
-import { jsonToWire } from '../otlp/json-to-wire.ts';
+import { jsonToWire } from '../otlp/json/json-to-wire.ts';
+import { parseJson } from '../otlp/json/parse-json.ts';
 import { LIMITS } from '../otlp/limits.ts';
-import { parseJson } from '../otlp/parse-json.ts';
+import { REQUESTS } from '../otlp/protobuf/schema.ts';
 import { SIGNALS } from '../otlp/records.ts';
 import { Refusal } from '../otlp/refusal.ts';
 import type { Rejections } from '../otlp/rejections.ts';
-import { REQUESTS } from '../otlp/schema.ts';
 import { type FilePiece, TOO_LARGE } from './file-piece.ts';
 
 const REQUEST_START = /^\s*\{\s*"resource_?(?:spans|logs|metrics)"/i;

@@ -1,6 +1,6 @@
 import Type from 'typebox';
-import { question } from './question.ts';
-import { nullable } from './schemas.ts';
+import { question } from './asking/question.ts';
+import { nullable } from './asking/schemas.ts';
 
 export const access = question({
   path: '/access',

@@ -1,11 +1,11 @@
 import Type from 'typebox';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
 import { ratio } from '../calls/measures.ts';
-import { MEASURE_COLUMNS } from './call-measures.ts';
-import { INTERVAL } from './grouping.ts';
-import { question } from './question.ts';
-import { Figure } from './schemas.ts';
-import { where } from './selection.ts';
+import { INTERVAL } from './asking/grouping.ts';
+import { question } from './asking/question.ts';
+import { Figure } from './asking/schemas.ts';
+import { where } from './asking/selection.ts';
+import { MEASURE_COLUMNS } from './rows/call-measures.ts';
 import { callStats, STATS, STATS_PARAMETERS } from './stats.ts';
 
 export const bashClasses = question({

@@ -1,11 +1,11 @@
 import Type from 'typebox';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
 import { CALL_SORTS, type CallPage } from '../store/contract.ts';
-import { CallRow, callRow } from './call-row.ts';
-import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from './cursor.ts';
-import { retentionWarnings } from './grouping.ts';
-import { question } from './question.ts';
-import { choice, limit, Warnings } from './schemas.ts';
+import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from './asking/cursor.ts';
+import { retentionWarnings } from './asking/grouping.ts';
+import { question } from './asking/question.ts';
+import { choice, limit, Warnings } from './asking/schemas.ts';
+import { CallRow, callRow } from './rows/call-row.ts';
 
 const SORTS = CALL_SORTS.flatMap((name) => [name, `-${name}`]);
 

@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
-import { GROUPING, readGrouping } from './grouping.ts';
-import { question } from './question.ts';
+import { GROUPING, readGrouping } from './asking/grouping.ts';
+import { question } from './asking/question.ts';
 import { callStats, STATS, STATS_PARAMETERS } from './stats.ts';
 
 export const environments = question({

@@ -1,19 +1,19 @@
 import Type from 'typebox';
-import { asText } from '../calls/coerce.ts';
 import { type Dimension, RECORD_DIMENSIONS } from '../calls/dimensions.ts';
-import { entryOf } from '../calls/entry.ts';
-import { CLAUDE_CODE } from '../calls/record-name.ts';
 import { invalid } from '../runtime/problem.ts';
+import { asText } from '../sources/coerce.ts';
+import { entryOf } from '../sources/entry.ts';
+import { CLAUDE_CODE } from '../sources/record-name.ts';
 import type { Grouping } from '../store/contract.ts';
-import { Groups } from '../store/groups.ts';
+import { Groups } from '../store/tallies/groups.ts';
 import { type ArchivedEvent, archivedEvents } from './archived-events.ts';
-import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from './cursor.ts';
-import { groupedNames, INTERVAL, ORDER, retentionWarnings, rowHeads } from './grouping.ts';
-import { question } from './question.ts';
-import { rowOrder } from './row-order.ts';
-import { described, groupRow, limit, several, Time, Warnings } from './schemas.ts';
-import { isDimension } from './selection.ts';
-import { isoTime } from './time-range.ts';
+import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from './asking/cursor.ts';
+import { groupedNames, INTERVAL, ORDER, retentionWarnings, rowHeads } from './asking/grouping.ts';
+import { question } from './asking/question.ts';
+import { rowOrder } from './asking/row-order.ts';
+import { described, groupRow, limit, several, Time, Warnings } from './asking/schemas.ts';
+import { isDimension } from './asking/selection.ts';
+import { isoTime } from './asking/time-range.ts';
 
 export const ATTRIBUTE_PREFIX = 'attribute.';
 

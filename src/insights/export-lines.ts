@@ -1,8 +1,8 @@
-import { recordTime } from '../calls/record-name.ts';
-import { RequestBuilder } from '../otlp/request-builder.ts';
-import { REQUESTS } from '../otlp/schema.ts';
-import { WireReader } from '../otlp/wire-reader.ts';
-import { wireToJson } from '../otlp/wire-to-json.ts';
+import { wireToJson } from '../otlp/json/wire-to-json.ts';
+import { RequestBuilder } from '../otlp/protobuf/request-builder.ts';
+import { REQUESTS } from '../otlp/protobuf/schema.ts';
+import { WireReader } from '../otlp/protobuf/wire-reader.ts';
+import { recordTime } from '../sources/record-name.ts';
 import { eachRecord } from '../store/chunk-entries.ts';
 import type { Range, StoreReader } from '../store/contract.ts';
 

@@ -1,16 +1,16 @@
 import Type from 'typebox';
 import { USAGE_AMOUNTS } from '../calls/usage.ts';
-import { USER_PROMPT, userPromptOf } from '../calls/user-prompt.ts';
 import { Problem } from '../runtime/problem.ts';
+import { USER_PROMPT, userPromptOf } from '../sources/claude-code/user-prompt.ts';
 import type { StoredCall, StoredRequest } from '../store/contract.ts';
 import { archivedEvents } from './archived-events.ts';
-import { CallRow, callRow } from './call-row.ts';
-import { retentionWarnings } from './grouping.ts';
-import { question } from './question.ts';
-import { each, Figure, Text, Time, Warnings } from './schemas.ts';
-import { where } from './selection.ts';
+import { retentionWarnings } from './asking/grouping.ts';
+import { question } from './asking/question.ts';
+import { each, Figure, Text, Time, Warnings } from './asking/schemas.ts';
+import { where } from './asking/selection.ts';
+import { isoTime } from './asking/time-range.ts';
+import { CallRow, callRow } from './rows/call-row.ts';
 import { SessionRow, sessionRows } from './sessions.ts';
-import { isoTime } from './time-range.ts';
 
 const MOST_OF_A_KIND = 10_000;
 

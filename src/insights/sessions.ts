@@ -1,14 +1,14 @@
 import Type, { type Static } from 'typebox';
 import { CALL_DIMENSIONS, RECORD_DIMENSIONS } from '../calls/dimensions.ts';
 import { ALL_TIME, type StoredSession, type StoreReader } from '../store/contract.ts';
-import { Tally } from '../store/tally.ts';
-import { MEASURES, measuresOf } from './call-measures.ts';
-import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from './cursor.ts';
-import { retentionWarnings } from './grouping.ts';
-import { question } from './question.ts';
-import { described, each, Figure, limit, Time, Warnings } from './schemas.ts';
-import { where } from './selection.ts';
-import { isoTime } from './time-range.ts';
+import { Tally } from '../store/tallies/tally.ts';
+import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from './asking/cursor.ts';
+import { retentionWarnings } from './asking/grouping.ts';
+import { question } from './asking/question.ts';
+import { described, each, Figure, limit, Time, Warnings } from './asking/schemas.ts';
+import { where } from './asking/selection.ts';
+import { isoTime } from './asking/time-range.ts';
+import { MEASURES, measuresOf } from './rows/call-measures.ts';
 import { USAGE, usageOf } from './usage.ts';
 
 const { share: _share, ...CALL_MEASURES } = MEASURES;

@@ -2,14 +2,14 @@ import Type, { type Static, type TObject } from 'typebox';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
 import { invalid } from '../runtime/problem.ts';
 import { ALL_TIME, type Group, type Grouping, type Selection, type StoreReader } from '../store/contract.ts';
-import { Tally } from '../store/tally.ts';
-import { bucketAt } from '../store/time-buckets.ts';
-import { CANCELLED, MEASURE_COLUMNS, MEASURES, Measures, measuresOf, sumOf } from './call-measures.ts';
-import { GROUPING, ORDER, readGrouping, retentionWarnings, rowHeads } from './grouping.ts';
-import { type Asked, question } from './question.ts';
-import { rowOrder } from './row-order.ts';
-import { choice, groupRow, PERIOD, Warnings } from './schemas.ts';
-import { periodBefore, periodOf } from './time-range.ts';
+import { Tally } from '../store/tallies/tally.ts';
+import { bucketAt } from '../store/tallies/time-buckets.ts';
+import { GROUPING, ORDER, readGrouping, retentionWarnings, rowHeads } from './asking/grouping.ts';
+import { type Asked, question } from './asking/question.ts';
+import { rowOrder } from './asking/row-order.ts';
+import { choice, groupRow, PERIOD, Warnings } from './asking/schemas.ts';
+import { periodBefore, periodOf } from './asking/time-range.ts';
+import { CANCELLED, MEASURE_COLUMNS, MEASURES, Measures, measuresOf, sumOf } from './rows/call-measures.ts';
 
 const COMPARED = { ...MEASURES, previous: Type.Optional(Measures) };
 

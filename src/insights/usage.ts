@@ -1,12 +1,12 @@
 import Type, { type Static } from 'typebox';
 import { USAGE_DIMENSIONS } from '../calls/dimensions.ts';
 import { type Amounts, USAGE_AMOUNTS } from '../calls/usage.ts';
-import { UsageTally } from '../store/usage-tally.ts';
-import { GROUPING, ORDER, readGrouping, retentionWarnings, rowHeads } from './grouping.ts';
-import { question } from './question.ts';
-import { rowOrder } from './row-order.ts';
-import { each, Figure, groupRow, nullable, PERIOD, Warnings } from './schemas.ts';
-import { periodOf } from './time-range.ts';
+import { UsageTally } from '../store/tallies/usage-tally.ts';
+import { GROUPING, ORDER, readGrouping, retentionWarnings, rowHeads } from './asking/grouping.ts';
+import { question } from './asking/question.ts';
+import { rowOrder } from './asking/row-order.ts';
+import { each, Figure, groupRow, nullable, PERIOD, Warnings } from './asking/schemas.ts';
+import { periodOf } from './asking/time-range.ts';
 
 export const USAGE = {
   requests: nullable(Type.Integer(), 'Null where only metrics came, which do not count requests'),

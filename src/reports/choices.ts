@@ -1,7 +1,7 @@
 // What the config chooses from. Every command loads the config, so this imports no question.
 import Type from 'typebox';
 import { USAGE_AMOUNTS } from '../calls/usage.ts';
-import { MEASURE_COLUMNS } from '../insights/call-measures.ts';
+import { MEASURE_COLUMNS } from '../insights/rows/call-measures.ts';
 
 export const FORMATS = ['html', 'markdown', 'csv', 'json'] as const;
 export type Format = (typeof FORMATS)[number];

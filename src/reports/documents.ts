@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { choice, Figure, nullable, PERIOD, Time } from '../insights/schemas.ts';
+import { choice, Figure, nullable, PERIOD, Time } from '../insights/asking/schemas.ts';
 import type { DocumentChange, StoreReader } from '../store/contract.ts';
 import { FORMATS } from './choices.ts';
 import { Filters, type Report } from './content/report.ts';

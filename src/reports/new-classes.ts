@@ -1,5 +1,5 @@
-import { sumOf } from '../insights/call-measures.ts';
-import { where } from '../insights/selection.ts';
+import { where } from '../insights/asking/selection.ts';
+import { sumOf } from '../insights/rows/call-measures.ts';
 import type { Selection, StoreReader } from '../store/contract.ts';
 
 /** These stand for the lack of a class. */

@@ -1,5 +1,5 @@
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
-import { readFilters } from '../insights/selection.ts';
+import { readFilters } from '../insights/asking/selection.ts';
 import { invalid, Problem } from '../runtime/problem.ts';
 import { type Rule, readRule } from './alerts/rule.ts';
 import { type Environment, readDestination } from './delivery/destination.ts';

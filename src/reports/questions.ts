@@ -1,8 +1,8 @@
 import Type from 'typebox';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
-import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from '../insights/cursor.ts';
-import { question } from '../insights/question.ts';
-import { limit, several } from '../insights/schemas.ts';
+import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from '../insights/asking/cursor.ts';
+import { question } from '../insights/asking/question.ts';
+import { limit, several } from '../insights/asking/schemas.ts';
 import { Problem } from '../runtime/problem.ts';
 import { Title } from './choices.ts';
 import { gather } from './content/gather.ts';

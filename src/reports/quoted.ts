@@ -1,4 +1,4 @@
-import { printable } from '../insights/in-words.ts';
+import { printable } from '../insights/rows/in-words.ts';
 
 export const shortened = (text: string, most: number): string =>
   text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;

@@ -1,9 +1,9 @@
 import { Cron } from 'croner';
 import { DateTime } from 'luxon';
-import { isoTime, readDuration, readZone } from '../insights/time-range.ts';
+import { isoTime, readDuration, readZone } from '../insights/asking/time-range.ts';
 import { invalid } from '../runtime/problem.ts';
 import type { Range } from '../store/contract.ts';
-import { bucketAt, DAY } from '../store/time-buckets.ts';
+import { bucketAt, DAY } from '../store/tallies/time-buckets.ts';
 import { headlineOf } from './content/findings.ts';
 import type { Report } from './content/report.ts';
 import { newDeliveries } from './delivery/attempt.ts';

@@ -1,8 +1,8 @@
 // The sections of the config file. `plan.ts` checks what a schema cannot.
 import Type, { type Static, type TProperties } from 'typebox';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
-import { choice, several } from '../insights/schemas.ts';
-import { selectionParameters } from '../insights/selection.ts';
+import { choice, several } from '../insights/asking/schemas.ts';
+import { selectionParameters } from '../insights/asking/selection.ts';
 import { PRESET_NAMES } from './alerts/presets.ts';
 import { FORMATS, MEASURE_NAMES, Title } from './choices.ts';
 

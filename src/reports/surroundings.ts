@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { type Question, question } from '../insights/question.ts';
+import { type Question, question } from '../insights/asking/question.ts';
 import type { StoreWriter } from '../store/contract.ts';
 import { type Documents, type Kind, readDocuments } from './documents.ts';
 

@@ -1,7 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import type { FastifyBaseLogger } from 'fastify';
-import { pseudonym } from '../calls/privacy.ts';
 import { readRoster } from '../config/read-roster.ts';
+import { pseudonym } from '../sources/privacy/privacy.ts';
 import type { StoreWriter } from '../store/contract.ts';
 
 const LOOK_EVERY_MS = 1000;

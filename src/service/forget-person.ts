@@ -1,6 +1,6 @@
-import { pseudonym } from '../calls/privacy.ts';
 import type { Config } from '../config/options.ts';
 import { forgetInReports } from '../reports/forget-in-reports.ts';
+import { pseudonym } from '../sources/privacy/privacy.ts';
 import { withExistingWriter, withReader } from './open-configured.ts';
 import { pseudonymKeyOf } from './pseudonym-key.ts';
 

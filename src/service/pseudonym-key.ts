@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
-import { pseudonym } from '../calls/privacy.ts';
 import type { Config } from '../config/options.ts';
 import { readText } from '../config/read-config-file.ts';
 import { storeAddress } from '../config/store-address.ts';
 import { invalid } from '../runtime/problem.ts';
+import { pseudonym } from '../sources/privacy/privacy.ts';
 import type { StoreWriter } from '../store/contract.ts';
 import { withReader } from './open-configured.ts';
 

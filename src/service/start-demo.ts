@@ -1,6 +1,4 @@
 import { join } from 'node:path';
-import { DEFAULT_PRIVACY } from '../calls/privacy.ts';
-import { Scrubber } from '../calls/scrubber.ts';
 import { loadConfig } from '../config/load-config.ts';
 import type { Config } from '../config/options.ts';
 import { collectorBatches } from '../demo/collector-batches.ts';
@@ -9,6 +7,8 @@ import { encodeBatch } from '../demo/encode-batch.ts';
 import { prepareExport } from '../ingest/prepare-export.ts';
 import { GENERATED_COUNTER } from '../insights/status/status.ts';
 import { saved } from '../reports/documents.ts';
+import { DEFAULT_PRIVACY } from '../sources/privacy/privacy.ts';
+import { Scrubber } from '../sources/privacy/scrubber.ts';
 import { assertFree, portsOf } from './listen.ts';
 import { withWriter } from './open-configured.ts';
 import { type Service, startService } from './start-service.ts';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
 import type { Config } from '../config/options.ts';
 import type { Retention, StoreWriter } from '../store/contract.ts';
-import { DAY } from '../store/time-buckets.ts';
+import { DAY } from '../store/tallies/time-buckets.ts';
 
 const IDLE_MS = 10 * 60_000;
 

@@ -1,7 +1,7 @@
-import { type Entry, entryOf } from '../calls/entry.ts';
-import { recordName } from '../calls/record-name.ts';
-import { decodeRequest } from '../otlp/decode-request.ts';
+import { decodeRequest } from '../otlp/protobuf/decode-request.ts';
 import type { OtlpRecord, Signal } from '../otlp/records.ts';
+import { type Entry, entryOf } from '../sources/entry.ts';
+import { recordName } from '../sources/record-name.ts';
 
 /** Calls `take` for each record of an archived request, with its name. */
 export function eachRecord(signal: Signal, request: Buffer, take: (record: OtlpRecord, name: string) => void): void {

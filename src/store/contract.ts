@@ -1,13 +1,13 @@
 import type { Call, JoinSettings } from '../calls/call.ts';
 import type { Dimension } from '../calls/dimensions.ts';
-import type { Entry } from '../calls/entry.ts';
 import type { Origin } from '../calls/origin.ts';
 import type { Amounts } from '../calls/usage.ts';
 import type { Signal } from '../otlp/records.ts';
 import type { Rejections } from '../otlp/rejections.ts';
-import type { Tally } from './tally.ts';
-import type { Interval } from './time-buckets.ts';
-import type { UsageTally } from './usage-tally.ts';
+import type { Entry } from '../sources/entry.ts';
+import type { Tally } from './tallies/tally.ts';
+import type { Interval } from './tallies/time-buckets.ts';
+import type { UsageTally } from './tallies/usage-tally.ts';
 
 /**
  * What changes a store. Every method is durable when it resolves. One that rejects may be tried again; a store that

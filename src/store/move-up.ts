@@ -1,19 +1,19 @@
 import { sql } from 'kysely';
-import type { Entry } from '../calls/entry.ts';
 import { textHash } from '../calls/text-hash.ts';
 import { invalid } from '../runtime/problem.ts';
+import type { Entry } from '../sources/entry.ts';
 import { entriesIn } from './chunk-entries.ts';
 import type { ClickHouseAddress } from './clickhouse/address.ts';
-import { storeEntries } from './clickhouse/commit.ts';
 import { slices } from './clickhouse/compile.ts';
 import { Connection } from './clickhouse/connection.ts';
-import { migrate } from './clickhouse/migrate.ts';
-import { rollUp } from './clickhouse/rollups.ts';
 import { readRoster, saveRoster } from './clickhouse/roster.ts';
 import { changeState, readState } from './clickhouse/state.ts';
+import { migrate } from './clickhouse/upkeep/migrate.ts';
+import { storeEntries } from './clickhouse/writing/commit.ts';
+import { rollUp } from './clickhouse/writing/rollups.ts';
 import type { StoreReader, Summary } from './contract.ts';
-import { lastingRows } from './sqlite/lasting-rows.ts';
-import { SqliteReader } from './sqlite/reader.ts';
+import { SqliteReader } from './sqlite/reading/reader.ts';
+import { lastingRows } from './sqlite/upkeep/lasting-rows.ts';
 
 const ENTRIES_AT_ONCE = 10_000;
 

@@ -20,14 +20,15 @@ export function describeStore(address: StoreAddress): string {
  */
 export async function openWriter(address: StoreAddress, settings: JoinSettings): Promise<StoreWriter> {
   if (address.kind === 'clickhouse')
-    return (await import('./clickhouse/writer.ts')).openClickHouseWriter(address, settings);
-  const { openSqliteWriter } = await import('./sqlite/writer.ts');
+    return (await import('./clickhouse/writing/writer.ts')).openClickHouseWriter(address, settings);
+  const { openSqliteWriter } = await import('./sqlite/writing/writer.ts');
   return openSqliteWriter(address.file, settings);
 }
 
 /** Opens a store that exists. Reads run in the calling thread. */
 export async function openReader(address: StoreAddress): Promise<StoreReader> {
-  if (address.kind === 'clickhouse') return (await import('./clickhouse/reader.ts')).openClickHouseReader(address);
-  const { SqliteReader } = await import('./sqlite/reader.ts');
+  if (address.kind === 'clickhouse')
+    return (await import('./clickhouse/reading/reader.ts')).openClickHouseReader(address);
+  const { SqliteReader } = await import('./sqlite/reading/reader.ts');
   return new SqliteReader(address.file);
 }

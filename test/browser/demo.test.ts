@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { formatCount, formatDuration } from '../../src/insights/in-words.ts';
+import { formatCount, formatDuration } from '../../src/insights/rows/in-words.ts';
 import { demoConfig, startDemo } from '../../src/service/start-demo.ts';
 import { clientOf } from '../support/client.ts';
 import { scratch } from '../support/scratch.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { status } from '@grpc/grpc-js';
 import { expect, onTestFinished, test } from 'vitest';
-import { jsonToWire } from '../../src/otlp/json-to-wire.ts';
+import { jsonToWire } from '../../src/otlp/json/json-to-wire.ts';
 import { clickHouse, newClickHouseStore } from '../support/clickhouse.ts';
 import { flagsOf, spawnService, toolscope } from '../support/command-line.ts';
 import { event, logs, run, tool, traces, wait } from '../support/records.ts';

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load-config.ts';
 import { storeAddress } from '../../src/config/store-address.ts';
 import { moveUp } from '../../src/store/move-up.ts';
-import { DAY } from '../../src/store/time-buckets.ts';
+import { DAY } from '../../src/store/tallies/time-buckets.ts';
 import { newClickHouseStore } from '../support/clickhouse.ts';
 import { flagsOf, toolscope } from '../support/command-line.ts';
 import { GENERATED_END } from '../support/generated.ts';

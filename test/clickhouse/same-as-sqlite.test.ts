@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { slices } from '../../src/store/clickhouse/compile.ts';
-import { DAY, HOUR } from '../../src/store/time-buckets.ts';
+import { DAY, HOUR } from '../../src/store/tallies/time-buckets.ts';
 import { clickHouse } from '../support/clickhouse.ts';
 import { GENERATED_END } from '../support/generated.ts';
 import { event, log, logs, metrics, point, run, START, span, tool, traces, wait } from '../support/records.ts';

@@ -1,11 +1,11 @@
 import { onTestFinished } from 'vitest';
 import { DEFAULT_JOIN_SETTINGS } from '../../src/calls/call.ts';
-import { DEFAULT_PRIVACY } from '../../src/calls/privacy.ts';
-import { Scrubber } from '../../src/calls/scrubber.ts';
 import { loadConfig } from '../../src/config/load-config.ts';
 import { storeAddress } from '../../src/config/store-address.ts';
 import { prepareExport } from '../../src/ingest/prepare-export.ts';
-import { jsonToWire } from '../../src/otlp/json-to-wire.ts';
+import { jsonToWire } from '../../src/otlp/json/json-to-wire.ts';
+import { DEFAULT_PRIVACY } from '../../src/sources/privacy/privacy.ts';
+import { Scrubber } from '../../src/sources/privacy/scrubber.ts';
 import { openReader, openWriter } from '../../src/store/open-store.ts';
 import { newClickHouseStore } from '../support/clickhouse.ts';
 import { signalOf } from '../support/client.ts';

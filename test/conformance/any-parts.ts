@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { DEFAULT_PRIVACY } from '../../src/calls/privacy.ts';
-import { Scrubber } from '../../src/calls/scrubber.ts';
 import { prepareExport } from '../../src/ingest/prepare-export.ts';
-import { jsonToWire } from '../../src/otlp/json-to-wire.ts';
+import { jsonToWire } from '../../src/otlp/json/json-to-wire.ts';
+import { DEFAULT_PRIVACY } from '../../src/sources/privacy/privacy.ts';
+import { Scrubber } from '../../src/sources/privacy/scrubber.ts';
 import { signalOf } from '../support/client.ts';
 import { log, logs, span, traces } from '../support/records.ts';
 

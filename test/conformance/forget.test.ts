@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load-config.ts';
 import { withWriter } from '../../src/service/open-configured.ts';
-import { DAY } from '../../src/store/time-buckets.ts';
+import { DAY } from '../../src/store/tallies/time-buckets.ts';
 import { answersOf } from '../support/answers.ts';
 import { flagsOf, toolscope } from '../support/command-line.ts';
 import { GENERATED_END, generatedBodies, sendBodies } from '../support/generated.ts';

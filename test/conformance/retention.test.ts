@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { entriesIn } from '../../src/store/chunk-entries.ts';
-import { DAY, HOUR } from '../../src/store/time-buckets.ts';
+import { DAY, HOUR } from '../../src/store/tallies/time-buckets.ts';
 import { answersOf } from '../support/answers.ts';
 import { GENERATED_END, generatedBodies, sendBodies } from '../support/generated.ts';
 import { recordedRequests } from '../support/recordings.ts';

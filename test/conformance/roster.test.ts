@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { DAY } from '../../src/store/time-buckets.ts';
+import { DAY } from '../../src/store/tallies/time-buckets.ts';
 import { log, logs, START, tool, traces } from '../support/records.ts';
 import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';

@@ -2,7 +2,7 @@ import { copyFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { DAY } from '../../src/store/time-buckets.ts';
+import { DAY } from '../../src/store/tallies/time-buckets.ts';
 import { answersOf } from '../support/answers.ts';
 import { spawnService, toolscope } from '../support/command-line.ts';
 import { GENERATED_END, generatedBodies, sendBodies } from '../support/generated.ts';

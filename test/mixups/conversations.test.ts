@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { entryOf } from '../../src/calls/entry.ts';
-import { DEFAULT_PRIVACY } from '../../src/calls/privacy.ts';
-import { Scrubber } from '../../src/calls/scrubber.ts';
 import { Random } from '../../src/demo/random.ts';
 import { MIXED_UP_EPISODES } from '../../src/demo/sdk/episodes.ts';
 import { generateTurns } from '../../src/demo/sdk/generate-sdk-exports.ts';
-import { decodeRequest } from '../../src/otlp/decode-request.ts';
+import { decodeRequest } from '../../src/otlp/protobuf/decode-request.ts';
+import { entryOf } from '../../src/sources/entry.ts';
+import { DEFAULT_PRIVACY } from '../../src/sources/privacy/privacy.ts';
+import { Scrubber } from '../../src/sources/privacy/scrubber.ts';
 import { callsOf, entriesOf, mixupsIn, requestOf, START, spansOf } from './mixups-in.ts';
 import {
   client,

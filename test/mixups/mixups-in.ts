@@ -1,13 +1,13 @@
 import { DEFAULT_JOIN_SETTINGS } from '../../src/calls/call.ts';
 import { joinParts } from '../../src/calls/join-parts.ts';
 import { addPart } from '../../src/calls/part.ts';
-import { DEFAULT_PRIVACY } from '../../src/calls/privacy.ts';
-import { Scrubber } from '../../src/calls/scrubber.ts';
 import { encodeBatch } from '../../src/demo/encode-batch.ts';
 import { Random } from '../../src/demo/random.ts';
 import { recordConversation, sdkClient } from '../../src/demo/sdk/record-conversation.ts';
 import { prepareExport } from '../../src/ingest/prepare-export.ts';
 import { findMixups } from '../../src/insights/mixups/find-mixups.ts';
+import { DEFAULT_PRIVACY } from '../../src/sources/privacy/privacy.ts';
+import { Scrubber } from '../../src/sources/privacy/scrubber.ts';
 
 export const START = Date.UTC(2026, 2, 2, 9);
 const random = new Random(8);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { jsonToWire, piecesToWire } from '../../src/otlp/json-to-wire.ts';
-import { parseInPieces } from '../../src/otlp/parse-json.ts';
+import { jsonToWire, piecesToWire } from '../../src/otlp/json/json-to-wire.ts';
+import { parseInPieces } from '../../src/otlp/json/parse-json.ts';
 import { event, logs } from '../support/records.ts';
 
 const awkward = ['"},{"', '\\', ']},[{\\"', 'é,😀'];

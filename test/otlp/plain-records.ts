@@ -1,4 +1,4 @@
-import { decodeRequest } from '../../src/otlp/decode-request.ts';
+import { decodeRequest } from '../../src/otlp/protobuf/decode-request.ts';
 
 // Records as plain data, from our decoder and from a message of protobufjs, so that the two can be compared.
 

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TRUNCATED } from '../../src/calls/limits.ts';
-import { judge } from '../../src/shell/judge.ts';
-import { maskSecrets } from '../../src/shell/mask-secrets.ts';
-import { readLine } from '../../src/shell/reading/read-line.ts';
-import { ruleSetOf } from '../../src/shell/rules/rule-set.ts';
+import { readLine } from '../../src/permissions/bash/read-line.ts';
+import { judge } from '../../src/permissions/judge.ts';
+import { ruleSetOf } from '../../src/permissions/rules/rule-set.ts';
+import { maskSecrets } from '../../src/shell/secrets/mask-secrets.ts';
 
 const rulesOf = (permissions) => ruleSetOf([{ name: 'user', settings: { permissions } }]);
 const verdict = (command, permissions = {}) => judge(readLine(command), rulesOf(permissions));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MASK, maskSecrets } from '../../src/shell/mask-secrets.ts';
+import { MASK, maskSecrets } from '../../src/shell/secrets/mask-secrets.ts';
 import { splitCommand } from '../../src/shell/split-command.ts';
 
 const filler = 'a1B2'.repeat(9);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readLine } from '../../src/shell/reading/read-line.ts';
-import { listOf, rulesFor } from '../../src/shell/risk/rules-for.ts';
+import { readLine } from '../../src/permissions/bash/read-line.ts';
+import { listOf, rulesFor } from '../../src/permissions/proposals/rules-for.ts';
 
 const harmless = (command) =>
   readLine(command)

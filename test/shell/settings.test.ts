@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { judge } from '../../src/shell/judge.ts';
-import { readLine } from '../../src/shell/reading/read-line.ts';
-import { parseSettings } from '../../src/shell/rules/parse-settings.ts';
-import { ruleSetOf } from '../../src/shell/rules/rule-set.ts';
+import { readLine } from '../../src/permissions/bash/read-line.ts';
+import { judge } from '../../src/permissions/judge.ts';
+import { parseSettings } from '../../src/permissions/rules/parse-settings.ts';
+import { ruleSetOf } from '../../src/permissions/rules/rule-set.ts';
 
 const clean = { permissions: { allow: ['Bash(curl http://localhost/*)'] } };
 const layers = (named) => ruleSetOf(Object.entries(named).map(([name, settings]) => ({ name, settings })));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { bucketAt } from '../../src/store/time-buckets.ts';
+import { bucketAt } from '../../src/store/tallies/time-buckets.ts';
 import { timescaleOf } from '../../src/web/place/buckets.ts';
 import { hrefOf, placeOf } from '../../src/web/place/place.ts';
 import { BLOCKED, narrow, paramsOf } from '../../src/web/place/scope.ts';

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import type { Access } from '../../config/access-of.ts';
-import type { Limits } from '../../insights/limits.ts';
+import type { Limits } from '../../insights/asking/limits.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { Keyring } from './keyring.ts';
 import { assertSameOrigin } from './same-origin.ts';

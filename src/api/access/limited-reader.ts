@@ -1,7 +1,7 @@
 import type { Dimension } from '../../calls/dimensions.ts';
 import { matchesRecord } from '../../insights/archived-events.ts';
-import type { Limits } from '../../insights/limits.ts';
-import { RequestBuilder } from '../../otlp/request-builder.ts';
+import type { Limits } from '../../insights/asking/limits.ts';
+import { RequestBuilder } from '../../otlp/protobuf/request-builder.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { eachRecord } from '../../store/chunk-entries.ts';
 import { ALL_TIME, type Filter, type Grouping, type Selection, type StoreReader } from '../../store/contract.ts';

@@ -70,8 +70,8 @@ async function requestOf(flags: Flags) {
 /** Only what bears on permissions leaves the machine: a settings file may hold secrets under `env`. */
 async function layersIn(files: readonly string[]) {
   const [{ parseSettings }, { ruleSetOf }] = await Promise.all([
-    import('../../shell/rules/parse-settings.ts'),
-    import('../../shell/rules/rule-set.ts'),
+    import('../../permissions/rules/parse-settings.ts'),
+    import('../../permissions/rules/rule-set.ts'),
   ]);
   const layers = files.map((file) => {
     const settings = parseSettings(readText(file), file);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Option } from 'commander';
 
 import { serviceUrl } from '../../config/service-url.ts';
-import { formatCount } from '../../insights/in-words.ts';
+import { formatCount } from '../../insights/rows/in-words.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { command } from '../command.ts';
 import { untilStopped } from '../until-stopped.ts';

@@ -1,5 +1,5 @@
 import type { Static } from 'typebox';
-import { counted } from '../../insights/in-words.ts';
+import { counted } from '../../insights/rows/in-words.ts';
 import type { Finding } from '../../insights/status/finding.ts';
 import type { status } from '../../insights/status/status.ts';
 import { Problem } from '../../runtime/problem.ts';

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import { clientSettings, managedSettings } from '../../calls/client-settings.ts';
-import { SETTINGS_FORMATS, type SettingsFormat, settingsText } from '../../calls/settings-text.ts';
 import { serviceUrl } from '../../config/service-url.ts';
+import { clientSettings, managedSettings } from '../../sources/claude-code/client-settings.ts';
+import { SETTINGS_FORMATS, type SettingsFormat, settingsText } from '../../sources/claude-code/settings-text.ts';
 import { command } from '../command.ts';
 
 export const env = command<{ format?: SettingsFormat; scope: 'user' | 'managed'; details?: boolean }>({

@@ -9,7 +9,7 @@ export const exportArchive = command<Pick<SelectionFlags, 'from' | 'to' | 'tz'>>
   flags: selectionFlags().filter((flag) => ['from', 'to', 'tz'].includes(flag.name())),
   async run(config, flags) {
     const [{ readRange, readZone }, { exportLines }, { withReader }] = await Promise.all([
-      import('../../insights/time-range.ts'),
+      import('../../insights/asking/time-range.ts'),
       import('../../insights/export-lines.ts'),
       import('../../service/open-configured.ts'),
     ]);

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { counted } from '../../insights/in-words.ts';
+import { counted } from '../../insights/rows/in-words.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { command, repeated, STORE_OPTIONS } from '../command.ts';
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { privacyOf } from '../../config/privacy-of.ts';
-import { counted } from '../../insights/in-words.ts';
+import { counted } from '../../insights/rows/in-words.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { command, WRITE_OPTIONS } from '../command.ts';
 import { printable, progress } from '../terminal.ts';

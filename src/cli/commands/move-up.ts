@@ -1,5 +1,5 @@
 import { clickHouseAddress, sqliteFile } from '../../config/store-address.ts';
-import { counted, formatCount } from '../../insights/in-words.ts';
+import { counted, formatCount } from '../../insights/rows/in-words.ts';
 import { describeStore } from '../../store/open-store.ts';
 import { command } from '../command.ts';
 import { progress } from '../terminal.ts';

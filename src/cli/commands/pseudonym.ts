@@ -1,5 +1,5 @@
-import { pseudonym } from '../../calls/privacy.ts';
 import { invalid } from '../../runtime/problem.ts';
+import { pseudonym } from '../../sources/privacy/privacy.ts';
 import { command, STORE_OPTIONS } from '../command.ts';
 import { printable } from '../terminal.ts';
 

@@ -1,4 +1,4 @@
-import { counted, formatDuration } from '../../insights/in-words.ts';
+import { counted, formatDuration } from '../../insights/rows/in-words.ts';
 import { command, STORE_OPTIONS } from '../command.ts';
 
 export const rebuild = command({

@@ -1,8 +1,8 @@
-import { clientSettings } from '../../calls/client-settings.ts';
-import { settingsText } from '../../calls/settings-text.ts';
 import { OPTIONS, type OptionName, type OptionSchema } from '../../config/options.ts';
 import { serviceUrl } from '../../config/service-url.ts';
 import { storeAddress } from '../../config/store-address.ts';
+import { clientSettings } from '../../sources/claude-code/client-settings.ts';
+import { settingsText } from '../../sources/claude-code/settings-text.ts';
 import { describeStore } from '../../store/open-store.ts';
 import { command } from '../command.ts';
 import { untilStopped } from '../until-stopped.ts';

@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline';
 import { Option } from 'commander';
-import { clientSettings } from '../../calls/client-settings.ts';
 import type { Config } from '../../config/options.ts';
 import { serviceUrl } from '../../config/service-url.ts';
 import { invalid } from '../../runtime/problem.ts';
+import { clientSettings } from '../../sources/claude-code/client-settings.ts';
 import { command } from '../command.ts';
 import { planService, planServiceUndo, SERVICE_OPTIONS } from '../setup/plan-service.ts';
 import { planSettings, planSettingsUndo } from '../setup/plan-settings.ts';

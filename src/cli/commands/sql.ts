@@ -29,7 +29,7 @@ export const sql = command<{ format: 'table' | 'json' | 'csv'; limit: string }>(
       const objects = cells.map((row) => Object.fromEntries(columns.map((name, index) => [name, row[index]])));
       console.log(JSON.stringify({ rows: objects }));
     } else if (flags.format === 'csv') {
-      const { csvLines } = await import('../../insights/csv.ts');
+      const { csvLines } = await import('../../insights/rows/csv.ts');
       process.stdout.write(csvLines([columns, ...cells]));
     } else {
       const isNumber = (index: number) => cells.some((row) => typeof row[index] === 'number');

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { formatCount, formatDuration, formatRate, UNKNOWN } from '../../insights/in-words.ts';
+import { formatCount, formatDuration, formatRate, UNKNOWN } from '../../insights/rows/in-words.ts';
 import type { Stats } from '../../insights/stats.ts';
 import { ask, askJson, type SelectionFlags, selectionFlags, selectionQuery } from '../ask.ts';
 import { command, formatOption, READ_OPTIONS } from '../command.ts';

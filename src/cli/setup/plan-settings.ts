@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'jsonc-parser';
-import { isDestinationVariable, isEndpointVariable } from '../../calls/client-settings.ts';
 import { invalid } from '../../runtime/problem.ts';
+import { isDestinationVariable, isEndpointVariable } from '../../sources/claude-code/client-settings.ts';
 import { changeLines, type Plan, type Receipt, readReceipt, receiptFile } from './plan.ts';
 import { readSettings, replaceFile, userSettingsFile, type Variables, withVariables } from './settings-file.ts';
 

@@ -1,5 +1,5 @@
-import type { Step } from '../../shell/reading/step.ts';
-import { type PossibleRule, rulesFor } from '../../shell/risk/rules-for.ts';
+import type { Step } from '../../permissions/bash/step.ts';
+import { type PossibleRule, rulesFor } from '../../permissions/proposals/rules-for.ts';
 
 const MOST_COUNTED = 40_000;
 const MOST_KEPT = 3000;

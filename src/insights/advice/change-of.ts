@@ -1,4 +1,4 @@
-import { DOUBTS, REASONS, type Verdict } from '../../shell/judge.ts';
+import { DOUBTS, REASONS, type Verdict } from '../../permissions/judge.ts';
 import type { StoredCall } from '../../store/contract.ts';
 import { isUnasking } from './history.ts';
 

@@ -1,4 +1,4 @@
-import { narrowestFirst, type PossibleRule } from '../../shell/risk/rules-for.ts';
+import { narrowestFirst, type PossibleRule } from '../../permissions/proposals/rules-for.ts';
 import type { Group } from './evidence.ts';
 import type { Weighed } from './weigh-rules.ts';
 

@@ -1,7 +1,7 @@
-import { readLine } from '../../shell/reading/read-line.ts';
-import { includes, listOf, narrowestFirst, type PossibleRule } from '../../shell/risk/rules-for.ts';
+import { readLine } from '../../permissions/bash/read-line.ts';
+import { includes, listOf, narrowestFirst, type PossibleRule } from '../../permissions/proposals/rules-for.ts';
 import type { Selection, StoreReader } from '../../store/contract.ts';
-import { where } from '../selection.ts';
+import { where } from '../asking/selection.ts';
 import { type Counts, countsOf, type Group, groupsByRule, refusalsIn } from './evidence.ts';
 import { eachCommand, remembered } from './history.ts';
 

@@ -1,5 +1,5 @@
-import { toMicrosecond } from '../../calls/coerce.ts';
-import type { PossibleRule } from '../../shell/risk/rules-for.ts';
+import type { PossibleRule } from '../../permissions/proposals/rules-for.ts';
+import { toMicrosecond } from '../../sources/coerce.ts';
 import { addExample, type CommandCall, MOST_EXAMPLES, refuserOf } from './history.ts';
 
 /** Whether allow rules can end such a prompt: they can, they may, or they cannot. */

@@ -1,14 +1,14 @@
 import Type, { type Static, type TObject } from 'typebox';
-import { toMicrosecond } from '../../calls/coerce.ts';
 import { ratio } from '../../calls/measures.ts';
+import { toMicrosecond } from '../../sources/coerce.ts';
 import type { Group, Selection, StoreReader } from '../../store/contract.ts';
-import { Tally } from '../../store/tally.ts';
-import { MEASURES, Measures, measuresOf, sumOf } from '../call-measures.ts';
-import { retentionWarnings } from '../grouping.ts';
-import { counted, formatDuration } from '../in-words.ts';
-import { unlessForbidden } from '../limits.ts';
-import { each, Figure, nullable, Text, Warnings } from '../schemas.ts';
-import { where } from '../selection.ts';
+import { Tally } from '../../store/tallies/tally.ts';
+import { retentionWarnings } from '../asking/grouping.ts';
+import { unlessForbidden } from '../asking/limits.ts';
+import { each, Figure, nullable, Text, Warnings } from '../asking/schemas.ts';
+import { where } from '../asking/selection.ts';
+import { MEASURES, Measures, measuresOf, sumOf } from '../rows/call-measures.ts';
+import { counted, formatDuration } from '../rows/in-words.ts';
 
 const MOST_RANKED = 10;
 

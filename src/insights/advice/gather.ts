@@ -1,8 +1,8 @@
+import { listOf, type PossibleRule } from '../../permissions/proposals/rules-for.ts';
+import type { RuleSet } from '../../permissions/rules/rule-set.ts';
 import { Problem } from '../../runtime/problem.ts';
-import { listOf, type PossibleRule } from '../../shell/risk/rules-for.ts';
-import type { RuleSet } from '../../shell/rules/rule-set.ts';
 import type { Selection, StoreReader } from '../../store/contract.ts';
-import { where } from '../selection.ts';
+import { where } from '../asking/selection.ts';
 import { Candidates, possibleRules } from './candidates.ts';
 import { Group, type Reach } from './evidence.ts';
 import { addExample, type CommandCall, eachCommand, isUnasking, refuserOf, remembered } from './history.ts';

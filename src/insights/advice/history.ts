@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Selection, StoredCall, StoreReader } from '../../store/contract.ts';
-import { where } from '../selection.ts';
+import { where } from '../asking/selection.ts';
 
 export type CommandCall = StoredCall & { readonly command: string };
 export type Refuser = 'person' | 'classifier' | 'hook' | 'config';

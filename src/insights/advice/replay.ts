@@ -1,15 +1,15 @@
 import Type, { type Static, type TObject } from 'typebox';
-import { toMicrosecond } from '../../calls/coerce.ts';
 import { ratio } from '../../calls/measures.ts';
-import { judge } from '../../shell/judge.ts';
-import { readLine } from '../../shell/reading/read-line.ts';
-import type { RuleSet } from '../../shell/rules/rule-set.ts';
+import { readLine } from '../../permissions/bash/read-line.ts';
+import { judge } from '../../permissions/judge.ts';
+import type { RuleSet } from '../../permissions/rules/rule-set.ts';
+import { toMicrosecond } from '../../sources/coerce.ts';
 import type { Selection, StoreReader } from '../../store/contract.ts';
-import { Measures, measuresOf, sumOf } from '../call-measures.ts';
-import { CallRow, callRow } from '../call-row.ts';
-import { retentionWarnings } from '../grouping.ts';
-import { formatCount } from '../in-words.ts';
-import { Figure, nullable, Text, Warnings } from '../schemas.ts';
+import { retentionWarnings } from '../asking/grouping.ts';
+import { Figure, nullable, Text, Warnings } from '../asking/schemas.ts';
+import { Measures, measuresOf, sumOf } from '../rows/call-measures.ts';
+import { CallRow, callRow } from '../rows/call-row.ts';
+import { formatCount } from '../rows/in-words.ts';
 import { changeOf, UNJUDGED, type Unjudged } from './change-of.ts';
 import { addExample, eachCommand, refuserOf, remembered } from './history.ts';
 

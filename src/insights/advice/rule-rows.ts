@@ -1,10 +1,10 @@
 import Type, { type Static } from 'typebox';
 import { ratio } from '../../calls/measures.ts';
-import { DANGERS, type Danger } from '../../shell/risk/families.ts';
-import { includes, type PossibleRule } from '../../shell/risk/rules-for.ts';
-import { counted } from '../in-words.ts';
-import { choice, Figure, nullable, Text, Time } from '../schemas.ts';
-import { isoTime } from '../time-range.ts';
+import { DANGERS, type Danger } from '../../permissions/proposals/families.ts';
+import { includes, type PossibleRule } from '../../permissions/proposals/rules-for.ts';
+import { choice, Figure, nullable, Text, Time } from '../asking/schemas.ts';
+import { isoTime } from '../asking/time-range.ts';
+import { counted } from '../rows/in-words.ts';
 import type { Chosen } from './choose-rules.ts';
 import type { DenyCandidate } from './deny-candidates.ts';
 import { countsOf, type Group, groupsByRule, refusalsIn, rejectionBound } from './evidence.ts';

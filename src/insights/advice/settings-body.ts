@@ -1,7 +1,7 @@
 import Type from 'typebox';
+import { parseSettings } from '../../permissions/rules/parse-settings.ts';
+import { type Layer, type RuleSet, ruleSetOf } from '../../permissions/rules/rule-set.ts';
 import { invalid } from '../../runtime/problem.ts';
-import { parseSettings } from '../../shell/rules/parse-settings.ts';
-import { type Layer, type RuleSet, ruleSetOf } from '../../shell/rules/rule-set.ts';
 
 /** These are checked by `rulesIn`, whose messages name the layer and the rule. */
 export const SETTINGS = {

@@ -1,10 +1,10 @@
 import Type, { type Static } from 'typebox';
 import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
-import { judge, REASONS, type Reason } from '../../shell/judge.ts';
-import { readLine } from '../../shell/reading/read-line.ts';
-import { question } from '../question.ts';
-import { choice, limit, PERIOD, Warnings } from '../schemas.ts';
-import { periodOf } from '../time-range.ts';
+import { readLine } from '../../permissions/bash/read-line.ts';
+import { judge, REASONS, type Reason } from '../../permissions/judge.ts';
+import { question } from '../asking/question.ts';
+import { choice, limit, PERIOD, Warnings } from '../asking/schemas.ts';
+import { periodOf } from '../asking/time-range.ts';
 import { bashCalls } from './history.ts';
 import { REPLAY, replay } from './replay.ts';
 import { MalformedRules, malformedWarnings, readSettingsBody, rulesIn, SETTINGS } from './settings-body.ts';

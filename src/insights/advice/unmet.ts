@@ -1,7 +1,7 @@
-import { judge, REASONS } from '../../shell/judge.ts';
-import { readLine } from '../../shell/reading/read-line.ts';
-import type { Step } from '../../shell/reading/step.ts';
-import type { RuleSet } from '../../shell/rules/rule-set.ts';
+import { readLine } from '../../permissions/bash/read-line.ts';
+import type { Step } from '../../permissions/bash/step.ts';
+import { judge, REASONS } from '../../permissions/judge.ts';
+import type { RuleSet } from '../../permissions/rules/rule-set.ts';
 
 /** Why a further allow rule is not known to end a prompt. */
 export const BARRIERS = {

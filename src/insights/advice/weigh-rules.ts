@@ -1,4 +1,4 @@
-import { includes, narrowestFirst, type PossibleRule } from '../../shell/risk/rules-for.ts';
+import { includes, narrowestFirst, type PossibleRule } from '../../permissions/proposals/rules-for.ts';
 import { type Counts, countsOf, type Group, groupsByRule, rejectionBound } from './evidence.ts';
 
 /** Why a harmless rule is not proposed. */

@@ -1,4 +1,4 @@
-import type { Facts } from '../../calls/sdk/facts.ts';
+import type { Facts } from '../../sources/claude-sdk/facts.ts';
 import type { StoredCall } from '../../store/contract.ts';
 
 /** A call in its conversation. It has several next ones where a history was continued more than once. */

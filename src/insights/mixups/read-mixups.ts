@@ -1,8 +1,8 @@
 import { Problem } from '../../runtime/problem.ts';
 import type { CallPage, Selection, StoredCall, StoreReader } from '../../store/contract.ts';
-import { HOUR } from '../../store/time-buckets.ts';
-import { formatCount } from '../in-words.ts';
-import { where } from '../selection.ts';
+import { HOUR } from '../../store/tallies/time-buckets.ts';
+import { where } from '../asking/selection.ts';
+import { formatCount } from '../rows/in-words.ts';
 import { callId, factsOf } from './conversations.ts';
 import type { Mixup } from './explain.ts';
 import { findMixups } from './find-mixups.ts';

@@ -1,10 +1,10 @@
-import { CLAUDE_CODE } from '../../calls/record-name.ts';
-import { FIRST_VERSION_WITH_CLASS, isOlderThan } from '../../calls/versions.ts';
+import { FIRST_VERSION_WITH_CLASS, isOlderThan } from '../../sources/claude-code/versions.ts';
+import { CLAUDE_CODE } from '../../sources/record-name.ts';
 import type { Group } from '../../store/contract.ts';
-import type { Tally } from '../../store/tally.ts';
-import { counted } from '../in-words.ts';
-import { unlessForbidden } from '../limits.ts';
-import { where } from '../selection.ts';
+import type { Tally } from '../../store/tallies/tally.ts';
+import { unlessForbidden } from '../asking/limits.ts';
+import { where } from '../asking/selection.ts';
+import { counted } from '../rows/in-words.ts';
 import type { Check, Finding } from './finding.ts';
 
 const callsIn = (groups: Group<Tally>[]) => groups.reduce((sum, { tally }) => sum + tally.counts().calls, 0);

@@ -1,9 +1,9 @@
 import { FOREIGN_COUNTER, refusedCounter, UNADDRESSED_COUNTER } from '../../ingest/counters.ts';
 import type { Summary } from '../../store/contract.ts';
 import { rejectedCounter } from '../../store/refused-entries.ts';
-import { DAY } from '../../store/time-buckets.ts';
-import { counted } from '../in-words.ts';
-import { isoTime } from '../time-range.ts';
+import { DAY } from '../../store/tallies/time-buckets.ts';
+import { isoTime } from '../asking/time-range.ts';
+import { counted } from '../rows/in-words.ts';
 import type { Check, Finding } from './finding.ts';
 
 /** By counter: what clients did wrong, and the cure. */

@@ -1,12 +1,12 @@
 import Type, { type Static, type TProperties } from 'typebox';
 import type { Origin } from '../../calls/origin.ts';
-import { FIRST_VERSION_WITH_CLASS, isClaudeCode, isOlderThan } from '../../calls/versions.ts';
+import { FIRST_VERSION_WITH_CLASS, isClaudeCode, isOlderThan } from '../../sources/claude-code/versions.ts';
 import { ALL_TIME, type StoreReader } from '../../store/contract.ts';
-import { DAY } from '../../store/time-buckets.ts';
-import { counted } from '../in-words.ts';
-import type { Limits } from '../limits.ts';
-import { Text, Time } from '../schemas.ts';
-import { isoTime } from '../time-range.ts';
+import { DAY } from '../../store/tallies/time-buckets.ts';
+import type { Limits } from '../asking/limits.ts';
+import { Text, Time } from '../asking/schemas.ts';
+import { isoTime } from '../asking/time-range.ts';
+import { counted } from '../rows/in-words.ts';
 import type { Finding } from './finding.ts';
 
 const LAPSED_DAYS = 14;

@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import type { Selection, StoreReader, Summary } from '../../store/contract.ts';
-import { choice } from '../schemas.ts';
+import { choice } from '../asking/schemas.ts';
 
 export const Finding = Type.Object({
   code: Type.String({ description: 'Stable, for programs' }),

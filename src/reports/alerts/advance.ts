@@ -1,4 +1,4 @@
-import { isoTime } from '../../insights/time-range.ts';
+import { isoTime } from '../../insights/asking/time-range.ts';
 import type { Firing, Reading } from '../documents.ts';
 import { beyondChance, type Sampled } from '../samples.ts';
 import type { AlertFigures } from './alert-figures.ts';

@@ -1,6 +1,6 @@
 import Type from 'typebox';
 import { CALL_DIMENSIONS, type Dimension } from '../../calls/dimensions.ts';
-import { question } from '../../insights/question.ts';
+import { question } from '../../insights/asking/question.ts';
 import type { Range } from '../../store/contract.ts';
 import type { Sampled } from '../samples.ts';
 import { measureNamed } from './measures.ts';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isoTime } from '../../insights/time-range.ts';
+import { isoTime } from '../../insights/asking/time-range.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { newDeliveries } from '../delivery/attempt.ts';
 import type { Outbox } from '../delivery/outbox.ts';

@@ -1,11 +1,11 @@
 import { CALL_DIMENSIONS, type Dimension, RECORD_DIMENSIONS } from '../../calls/dimensions.ts';
 import { ratio } from '../../calls/measures.ts';
-import { MEASURE_COLUMNS, type Measures } from '../../insights/call-measures.ts';
+import type { Asked, Dimensions } from '../../insights/asking/question.ts';
+import { valueAt } from '../../insights/asking/row-order.ts';
+import { where } from '../../insights/asking/selection.ts';
 import { environmentMixups } from '../../insights/environment-mixups.ts';
-import { formatCount, formatDuration, formatRate } from '../../insights/in-words.ts';
-import type { Asked, Dimensions } from '../../insights/question.ts';
-import { valueAt } from '../../insights/row-order.ts';
-import { where } from '../../insights/selection.ts';
+import { MEASURE_COLUMNS, type Measures } from '../../insights/rows/call-measures.ts';
+import { formatCount, formatDuration, formatRate } from '../../insights/rows/in-words.ts';
 import { callStats } from '../../insights/stats.ts';
 import { usageOf } from '../../insights/usage.ts';
 import type { StoreReader } from '../../store/contract.ts';

@@ -1,6 +1,6 @@
 import { ID_DIMENSIONS } from '../../calls/dimensions.ts';
-import { isDimension, listed, readDimension } from '../../insights/selection.ts';
-import { readDuration } from '../../insights/time-range.ts';
+import { isDimension, listed, readDimension } from '../../insights/asking/selection.ts';
+import { readDuration } from '../../insights/asking/time-range.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { MIN_SAMPLE } from '../samples.ts';
 import type { AlertSettings } from '../settings.ts';

@@ -1,4 +1,4 @@
-import { counted, formatCount } from '../../insights/in-words.ts';
+import { counted, formatCount } from '../../insights/rows/in-words.ts';
 import { SHARED_CLASSES } from '../choices.ts';
 import type { Reading } from '../documents.ts';
 import { quoted } from '../quoted.ts';

@@ -1,4 +1,4 @@
-import { counted, formatCount, formatDuration, formatRate } from '../../insights/in-words.ts';
+import { counted, formatCount, formatDuration, formatRate } from '../../insights/rows/in-words.ts';
 import { quoted } from '../quoted.ts';
 import { MIN_SAMPLE, RATE_SAMPLES } from '../samples.ts';
 import { rateChanges } from './rate-changes.ts';

@@ -1,7 +1,7 @@
-import { counted, formatCount } from '../../insights/in-words.ts';
-import type { Asked } from '../../insights/question.ts';
+import type { Asked } from '../../insights/asking/question.ts';
+import { localTime } from '../../insights/asking/time-range.ts';
+import { counted, formatCount } from '../../insights/rows/in-words.ts';
 import { findingsOf } from '../../insights/status/status.ts';
-import { localTime } from '../../insights/time-range.ts';
 import type { StoreReader, Summary } from '../../store/contract.ts';
 import type { Report } from './report.ts';
 

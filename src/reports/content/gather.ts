@@ -1,8 +1,8 @@
 import type { Dimension } from '../../calls/dimensions.ts';
+import { unlessForbidden } from '../../insights/asking/limits.ts';
+import type { Asked } from '../../insights/asking/question.ts';
+import { where } from '../../insights/asking/selection.ts';
 import { bashClasses } from '../../insights/bash-classes.ts';
-import { unlessForbidden } from '../../insights/limits.ts';
-import type { Asked } from '../../insights/question.ts';
-import { where } from '../../insights/selection.ts';
 import { callStats } from '../../insights/stats.ts';
 import { GENERATED_COUNTER } from '../../insights/status/status.ts';
 import { ALL_TIME, QUERY_LIMITS, type Selection, type StoreReader } from '../../store/contract.ts';

@@ -1,6 +1,6 @@
+import type { Asked } from '../../insights/asking/question.ts';
+import { periodBefore } from '../../insights/asking/time-range.ts';
 import { environmentMixups } from '../../insights/environment-mixups.ts';
-import type { Asked } from '../../insights/question.ts';
-import { periodBefore } from '../../insights/time-range.ts';
 import { ALL_TIME, type Range, type StoreReader } from '../../store/contract.ts';
 import type { Report } from './report.ts';
 

@@ -1,4 +1,4 @@
-import { formatCount, formatRate } from '../../insights/in-words.ts';
+import { formatCount, formatRate } from '../../insights/rows/in-words.ts';
 import { quoted } from '../quoted.ts';
 import { beyondChance, MIN_SAMPLE, RATE_SAMPLES } from '../samples.ts';
 import type { Compared, Figures, Finding } from './report.ts';

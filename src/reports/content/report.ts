@@ -1,9 +1,9 @@
 import Type, { type Static } from 'typebox';
 import { ProposedRule } from '../../insights/advice/rule-rows.ts';
-import { MEASURES, Measures } from '../../insights/call-measures.ts';
-import { choice, each, Figure, nullable, PERIOD, Text, Time, Warnings } from '../../insights/schemas.ts';
+import { choice, each, Figure, nullable, PERIOD, Text, Time, Warnings } from '../../insights/asking/schemas.ts';
+import { MEASURES, Measures } from '../../insights/rows/call-measures.ts';
 import { Finding as Gap } from '../../insights/status/finding.ts';
-import { INTERVALS } from '../../store/time-buckets.ts';
+import { INTERVALS } from '../../store/tallies/time-buckets.ts';
 
 export const Filters = Type.Record(Type.String(), Type.Array(Text), {
   description: 'Values by dimension; null selects a missing value',

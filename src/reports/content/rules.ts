@@ -1,5 +1,5 @@
 import { ADVICE_DEFAULTS, advise } from '../../insights/advice/advice.ts';
-import type { Asked } from '../../insights/question.ts';
+import type { Asked } from '../../insights/asking/question.ts';
 import type { StoreReader } from '../../store/contract.ts';
 import type { Report } from './report.ts';
 

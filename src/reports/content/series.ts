@@ -1,8 +1,8 @@
-import { measuresOf } from '../../insights/call-measures.ts';
-import { localTime } from '../../insights/time-range.ts';
+import { localTime } from '../../insights/asking/time-range.ts';
+import { measuresOf } from '../../insights/rows/call-measures.ts';
 import { ALL_TIME, type Selection, type StoreReader } from '../../store/contract.ts';
-import { Tally } from '../../store/tally.ts';
-import { bucketAt, DAY, type Interval } from '../../store/time-buckets.ts';
+import { Tally } from '../../store/tallies/tally.ts';
+import { bucketAt, DAY, type Interval } from '../../store/tallies/time-buckets.ts';
 import { ofBash } from '../new-classes.ts';
 import type { Report } from './report.ts';
 

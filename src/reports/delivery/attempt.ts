@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { isoTime } from '../../insights/time-range.ts';
-import { DAY, HOUR } from '../../store/time-buckets.ts';
+import { isoTime } from '../../insights/asking/time-range.ts';
+import { DAY, HOUR } from '../../store/tallies/time-buckets.ts';
 import type { Delivery } from '../documents.ts';
 import { type Letter, type Send, Undelivered } from './letter.ts';
 

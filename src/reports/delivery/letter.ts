@@ -1,4 +1,4 @@
-import { printable } from '../../insights/in-words.ts';
+import { printable } from '../../insights/rows/in-words.ts';
 import type { Report } from '../content/report.ts';
 import type { Notice, Run } from '../documents.ts';
 import { shortened } from '../quoted.ts';

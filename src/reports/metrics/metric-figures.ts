@@ -1,6 +1,6 @@
 import Type from 'typebox';
-import { measuresOf } from '../../insights/call-measures.ts';
-import { question } from '../../insights/question.ts';
+import { question } from '../../insights/asking/question.ts';
+import { measuresOf } from '../../insights/rows/call-measures.ts';
 import { PROGRAM_CLASSES } from '../../shell/program-classes.ts';
 import type { Summary } from '../../store/contract.ts';
 import { type Documents, readDocuments } from '../documents.ts';

@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import type { Interval } from '../../store/time-buckets.ts';
+import type { Interval } from '../../store/tallies/time-buckets.ts';
 
 /** A figure, with a smaller one beneath it. `trend` marks a change that chance does not explain. */
 export interface Cell {

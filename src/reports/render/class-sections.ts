@@ -1,4 +1,4 @@
-import { counted, formatCount, formatDuration, formatRate } from '../../insights/in-words.ts';
+import { counted, formatCount, formatDuration, formatRate } from '../../insights/rows/in-words.ts';
 import { largest } from '../content/findings.ts';
 import { trendOf } from '../content/rate-changes.ts';
 import type { ClassRow, Compared, Report } from '../content/report.ts';

@@ -1,4 +1,4 @@
-import { csvLines } from '../../insights/csv.ts';
+import { csvLines } from '../../insights/rows/csv.ts';
 import type { Report } from '../content/report.ts';
 
 /** The field that names a row of each list. */

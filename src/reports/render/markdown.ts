@@ -1,4 +1,4 @@
-import { printable } from '../../insights/in-words.ts';
+import { printable } from '../../insights/rows/in-words.ts';
 import { mapQuoted } from '../quoted.ts';
 import type { Block, Cell } from './blocks.ts';
 import type { Outline } from './outline.ts';

@@ -1,4 +1,4 @@
-import { counted, formatCount, formatRate } from '../../insights/in-words.ts';
+import { counted, formatCount, formatRate } from '../../insights/rows/in-words.ts';
 import type { Report } from '../content/report.ts';
 import { named, quoted } from '../quoted.ts';
 import { type Block, chart, type Section, table, text } from './blocks.ts';

@@ -1,4 +1,4 @@
-import { counted, formatCount, formatDuration, formatRate } from '../../insights/in-words.ts';
+import { counted, formatCount, formatDuration, formatRate } from '../../insights/rows/in-words.ts';
 import { headlineOf } from '../content/findings.ts';
 import type { Compared, Report } from '../content/report.ts';
 import { named, quoted } from '../quoted.ts';

@@ -1,4 +1,4 @@
-import type { Rendering } from '../../insights/question.ts';
+import type { Rendering } from '../../insights/asking/question.ts';
 import type { Format } from '../choices.ts';
 import type { Report } from '../content/report.ts';
 import { csvOf } from './csv.ts';

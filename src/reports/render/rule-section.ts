@@ -1,4 +1,4 @@
-import { formatCount, formatDuration, formatRate, printable } from '../../insights/in-words.ts';
+import { formatCount, formatDuration, formatRate, printable } from '../../insights/rows/in-words.ts';
 import type { Report } from '../content/report.ts';
 import { type Block, cells, table, text } from './blocks.ts';
 

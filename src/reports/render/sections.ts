@@ -1,4 +1,4 @@
-import { formatCount, formatRate } from '../../insights/in-words.ts';
+import { formatCount, formatRate } from '../../insights/rows/in-words.ts';
 import type { Report } from '../content/report.ts';
 import { type Block, cells, type Section, table, text } from './blocks.ts';
 import { blocks, classes, failures, firstSeen, unclassed, wait } from './class-sections.ts';

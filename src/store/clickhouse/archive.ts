@@ -1,12 +1,12 @@
 import { sql } from 'kysely';
-import type { Entry } from '../../calls/entry.ts';
+import { RequestBuilder, type SourceBytes } from '../../otlp/protobuf/request-builder.ts';
 import type { Signal } from '../../otlp/records.ts';
-import { RequestBuilder, type SourceBytes } from '../../otlp/request-builder.ts';
+import type { Entry } from '../../sources/entry.ts';
 import type { Chunk, Range } from '../contract.ts';
 import { queryFile } from '../query-file.ts';
 import { distinct, type Sql, slices } from './compile.ts';
 import type { Connection } from './connection.ts';
-import { windows } from './windows.ts';
+import { windows } from './upkeep/windows.ts';
 
 const WINDOW_BYTES = 8 * 1024 * 1024;
 const MINUTE = 60_000;

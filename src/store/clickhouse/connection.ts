@@ -5,11 +5,11 @@ import { sql } from 'kysely';
 import { Problem } from '../../runtime/problem.ts';
 import { Deadline, tooSlow } from '../deadline.ts';
 import { type ClickHouseAddress, readAddress } from './address.ts';
-import { columnType } from './column-type.ts';
 import { compile, type Sql } from './compile.ts';
-import { decodeRows } from './decode-rows.ts';
-import { type Column, encodeRows } from './encode-rows.ts';
 import { explain } from './explain.ts';
+import { columnType } from './format/column-type.ts';
+import { decodeRows } from './format/decode-rows.ts';
+import { type Column, encodeRows } from './format/encode-rows.ts';
 
 const LONGEST_MS = 6 * 3_600_000;
 

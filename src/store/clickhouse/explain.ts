@@ -1,7 +1,7 @@
 import { ClickHouseError } from '@clickhouse/client';
 import { Problem } from '../../runtime/problem.ts';
 import { tooSlow } from '../deadline.ts';
-import { tooManyGroups } from '../groups.ts';
+import { tooManyGroups } from '../tallies/groups.ts';
 
 const REFUSED_LOGIN = new Set(['AUTHENTICATION_FAILED', 'REQUIRED_PASSWORD', 'UNKNOWN_USER', 'WRONG_PASSWORD']);
 

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { CALL_DIMENSIONS, isOfOrigin } from '../../calls/dimensions.ts';
-import type { CallRow } from '../../insights/call-row.ts';
+import type { CallRow } from '../../insights/rows/call-row.ts';
 import { Facts } from '../components/facts.tsx';
 import { Icon } from '../components/icon.tsx';
 import { go, hrefOf, type Place, usePlace } from '../place/place.ts';

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { CallRow } from '../../insights/call-row.ts';
+import type { CallRow } from '../../insights/rows/call-row.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import { ExportButton } from '../components/export-button.tsx';
 import { Loaded } from '../components/loaded.tsx';

@@ -1,4 +1,4 @@
-import type { CallRow } from '../../insights/call-row.ts';
+import type { CallRow } from '../../insights/rows/call-row.ts';
 import { colourOf } from '../charts/colours.ts';
 import { Badge, Swatch } from '../components/name.tsx';
 import { printable, UNKNOWN } from '../words/formats.ts';

@@ -1,4 +1,4 @@
-import type { Measures } from '../../insights/call-measures.ts';
+import type { Measures } from '../../insights/rows/call-measures.ts';
 import type { Column } from '../components/table.tsx';
 import { MEASURES, type Measure, type MeasureName } from '../words/measures.ts';
 

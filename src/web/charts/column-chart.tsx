@@ -1,4 +1,4 @@
-import type { Interval } from '../../store/time-buckets.ts';
+import type { Interval } from '../../store/tallies/time-buckets.ts';
 import { Swatch } from '../components/name.tsx';
 import type { Bucket } from '../place/buckets.ts';
 import type { Scope } from '../place/scope.ts';

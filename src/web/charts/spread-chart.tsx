@@ -1,4 +1,4 @@
-import type { Measures } from '../../insights/call-measures.ts';
+import type { Measures } from '../../insights/rows/call-measures.ts';
 import { counted, formatDuration } from '../words/formats.ts';
 import { percent } from './axis.ts';
 

@@ -1,5 +1,5 @@
-import { clientSettings } from '../../calls/client-settings.ts';
-import { settingsText } from '../../calls/settings-text.ts';
+import { clientSettings } from '../../sources/claude-code/client-settings.ts';
+import { settingsText } from '../../sources/claude-code/settings-text.ts';
 import { token } from '../api/request.ts';
 import { changed, go, useChoice, usePlace } from '../place/place.ts';
 import { Choice } from './choice.tsx';

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'preact/hooks';
-import type { CallRow } from '../../insights/call-row.ts';
 import type { MixupKind } from '../../insights/mixups/explain.ts';
+import type { CallRow } from '../../insights/rows/call-row.ts';
 import type { RowOf } from '../api/answers.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import { callHref, OpenCall } from '../calls/call-dialog.tsx';

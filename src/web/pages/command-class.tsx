@@ -1,4 +1,4 @@
-import type { Measures } from '../../insights/call-measures.ts';
+import type { Measures } from '../../insights/rows/call-measures.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import { Breakdown } from '../calls/breakdown.tsx';
 import { CallFigures } from '../calls/call-figures.tsx';

@@ -1,4 +1,4 @@
-import type { Interval } from '../../store/time-buckets.ts';
+import type { Interval } from '../../store/tallies/time-buckets.ts';
 import { ALL, type Scope } from './scope.ts';
 
 const HOUR = 3_600_000;

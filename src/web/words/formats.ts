@@ -1,7 +1,7 @@
-import { UNKNOWN } from '../../insights/in-words.ts';
-import type { Interval } from '../../store/time-buckets.ts';
+import { UNKNOWN } from '../../insights/rows/in-words.ts';
+import type { Interval } from '../../store/tallies/time-buckets.ts';
 
-export { counted, formatCount, formatDuration, formatRate, printable, UNKNOWN } from '../../insights/in-words.ts';
+export { counted, formatCount, formatDuration, formatRate, printable, UNKNOWN } from '../../insights/rows/in-words.ts';
 
 export type Format = (value: number | null) => string;
 

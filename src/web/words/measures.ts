@@ -1,4 +1,4 @@
-import type { Measures } from '../../insights/call-measures.ts';
+import type { Measures } from '../../insights/rows/call-measures.ts';
 import { BLOCKED, FAILED, PROMPTED, type Where } from '../place/scope.ts';
 import { type Format, formatCount, formatDuration, formatRate } from './formats.ts';
 

@@ -1,0 +1,37 @@
+import { type Dimension, RESOURCE_PREFIX, TEAM_ATTRIBUTE, TRAIT_NAMES } from '../../calls/dimensions.ts';
+import { Problem } from '../../runtime/problem.ts';
+import type { Filter } from '../../store/contract.ts';
+
+/** What a limited read token may see, as plain data that can be handed to a thread. */
+export interface Limits {
+  readonly name: string | null;
+  /** Added to every selection. Each is on a dimension of the origin, which every record has. */
+  readonly filters: readonly Filter[];
+  /** If given, the token gets only tallies, filtered and grouped only by these. */
+  readonly aggregatesBy: readonly Dimension[] | null;
+}
+
+/**
+ * The dimensions that name no person, session or command. A program is part of a command, and a resource attribute
+ * may hold anything, such as the name of someone's laptop.
+ */
+export const AGGREGATE_DIMENSIONS: readonly Dimension[] = [
+  ...TRAIT_NAMES.filter((name) => name !== 'bash_argv0'),
+  'repository',
+  'entrypoint',
+  'version',
+  'service',
+  'team',
+  'model',
+  `${RESOURCE_PREFIX}${TEAM_ATTRIBUTE}`,
+];
+
+/** For a part of an answer that is left out, rather than refused, where the token's limits bar it. */
+export async function unlessForbidden<T>(read: () => Promise<T> | T): Promise<T | undefined> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof Problem && error.kind === 'forbidden') return undefined;
+    throw error;
+  }
+}

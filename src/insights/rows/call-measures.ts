@@ -1,0 +1,47 @@
+import Type, { type Static } from 'typebox';
+import { COUNT_NAMES, DISTRIBUTION_NAMES, ratesOf, ratio } from '../../calls/measures.ts';
+import { Tally } from '../../store/tallies/tally.ts';
+import { columnsOf } from '../asking/row-order.ts';
+import { choice, each, Figure } from '../asking/schemas.ts';
+import { blankRows } from './blank-row.ts';
+
+const Spread = Type.Object({
+  count: Type.Integer(),
+  total: Type.Number(),
+  ...each(['avg', 'p50', 'p95', 'p99', 'max'], Figure),
+});
+
+/** docs/figures.md defines each. */
+export const MEASURES = {
+  ...each(COUNT_NAMES, Type.Integer()),
+  ...each(['prompt_rate', 'approval_rate', 'blocked_rate', 'failure_rate', 'share'], Figure),
+  ...each(DISTRIBUTION_NAMES, Spread),
+};
+export const Measures = Type.Object(MEASURES);
+export type Measures = Static<typeof Measures>;
+export const MEASURE_COLUMNS = columnsOf(Measures);
+
+const BLANK = blankRows(Object.keys(MEASURES))();
+
+export const CANCELLED = {
+  cancelled: Type.Optional(choice(['exclude', 'include'], 'Whether approval_rate counts cancelled prompts')),
+};
+
+/** `allCalls` is what `share` is a share of. */
+export function measuresOf(tally: Tally, allCalls?: number, includeCancelled = false): Measures {
+  const figures = tally.figures();
+  const counts = figures.counts();
+  return Object.assign({ ...BLANK }, counts, ratesOf(counts, includeCancelled), {
+    share: ratio(counts.calls, allCalls ?? counts.calls),
+    wait_ms: figures.wait_ms.spread(),
+    prompt_wait_ms: figures.prompt_wait_ms.spread(),
+    execution_ms: figures.execution_ms.spread(),
+    duration_ms: figures.duration_ms.spread(),
+  });
+}
+
+export function sumOf(groups: Iterable<{ readonly tally: Tally }>): Tally {
+  const sum = new Tally();
+  for (const { tally } of groups) sum.merge(tally);
+  return sum;
+}

@@ -1,0 +1,86 @@
+import { wordsOf } from '../../shell/words-of.ts';
+
+export interface Paths {
+  readonly reads: readonly string[];
+  readonly writes: readonly string[];
+}
+
+const READERS =
+  wordsOf(`cd ls cat head tail wc stat file strings od hexdump diff cmp comm cut paste column fold fmt rev tac
+  nl expand unexpand pr numfmt tsort sort uniq base64 sha256sum sha1sum md5sum tr`);
+const WRITERS = wordsOf('mkdir touch rm rmdir mv cp tee');
+/** Their first operand is a pattern or a script, unless an option gives it. */
+const SCRIPTED = wordsOf('grep egrep fgrep rg sed awk gawk jq');
+
+const searchOptions = `-e --regexp -A -B -C -m -g -t --glob --type --include --exclude --exclude-dir --max-count --context`;
+/** Options whose next word is not a path. */
+const VALUE_OPTIONS = new Map(
+  Object.entries({
+    cut: '-d -f -c -b',
+    paste: '-d',
+    column: '-s',
+    awk: '-F -v',
+    sed: '-e --expression',
+    grep: searchOptions,
+    rg: searchOptions,
+    find: '-name -iname -regex -iregex -perm -printf',
+  }).map(([program, options]) => [program, wordsOf(options)]),
+);
+
+/** The paths that Claude Code checks in a command. It looks at the arguments of these programs only. */
+export function pathsOf(words: readonly string[]): Paths {
+  const isGit = words[0] === 'git';
+  const gitAction = isGit ? words.findIndex((word) => word === 'diff' || word === 'grep') : 0;
+  const [program = '', ...args] = gitAction < 0 ? [] : words.slice(gitAction);
+  const isScripted = SCRIPTED.has(program);
+  if (!isScripted && !READERS.has(program) && !WRITERS.has(program) && program !== 'find')
+    return { reads: [], writes: [] };
+
+  const skipped = VALUE_OPTIONS.get(program.replace(/^[ef](?=grep)|^g(?=awk)/, ''));
+  const operands: string[] = [];
+  const named: string[] = [];
+  let isPastOptions = false;
+  for (let at = 0; at < args.length; at++) {
+    const word = args[at] ?? '';
+    if (isPastOptions || !word.startsWith('-')) operands.push(word);
+    else if (word === '--') isPastOptions = true;
+    else if (skipped?.has(word)) at++;
+    else if (/^--[\w-]*(?:file|from|output|directory|reference)=/.test(word))
+      named.push(word.slice(word.indexOf('=') + 1));
+  }
+  const hasScript =
+    isScripted &&
+    !args.some((arg) => /^(?:-[ef]|--(?:regexp|expression|file|files)(?:=|$))/.test(arg) && program !== 'jq');
+  const paths = [...operands.slice(hasScript ? 1 : 0), ...named];
+  if (program === 'tr') paths.splice(0, args.some((arg) => /^-\w*d/.test(arg)) ? 1 : 2);
+  if (program === 'cd' && paths.length === 0 && args[0] !== '-') paths.push('~');
+  const writes =
+    WRITERS.has(program) || program === 'sed' || (program === 'sort' && args.some((arg) => /^-\w*o|^--o/.test(arg)));
+  return writes
+    ? { reads: [], writes: paths.filter((path) => program !== 'tee' || path !== '/dev/null') }
+    : { reads: paths, writes: [] };
+}
+
+export const isAbsolute = (path: string) => /^(?:[/~]|\$HOME\b|[A-Za-z]:[\\/])/.test(path);
+export const climbs = (path: string) => /(?:^|[\\/])\.\.(?:[\\/]|$)/.test(path);
+
+const PROTECTED_NAMES =
+  wordsOf(`.git .claude .vscode .idea .husky .cargo .devcontainer .yarn .mvn .gitconfig .gitmodules
+  .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .zshrc .zprofile .zshenv .zlogin .zlogout .profile .envrc
+  .ripgreprc .mcp.json .claude.json .npmrc .yarnrc .yarnrc.yml .pnp.cjs .pnp.loader.mjs .pnpmfile.cjs bunfig.toml
+  .bunfig.toml .bazelrc .bazelversion .bazeliskrc .pre-commit-config.yaml .devcontainer.json pyrightconfig.json
+  gradle-wrapper.properties maven-wrapper.properties`);
+
+/** Changing such a file can make code run later, so it prompts under any rule. So does a name that Windows reads oddly. */
+export function isProtected(path: string): boolean {
+  const names = path.toLowerCase().split(/[\\/]/);
+  return (
+    path.includes('.config/git') ||
+    names.some((name) => PROTECTED_NAMES.has(name) || /^\.?lefthook|~\d|[^.][. ]$|^\.{3}|\s\$/.test(name))
+  );
+}
+
+/** Removing the working directory, a folder above it, a home or a top folder prompts under any rule. */
+export function isCritical(path: string): boolean {
+  return /^[./*]*$|^(?:~|\$\{?\w+\}?)[/*]*$|^\/[^/]+[/*]*$|^\/(?:home|Users)\/[^/]+\/?$/.test(path) || climbs(path);
+}

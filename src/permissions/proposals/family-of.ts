@@ -1,0 +1,68 @@
+import { baseName } from '../../shell/unwrap.ts';
+import { wordsOf } from '../../shell/words-of.ts';
+import { FAMILIES, type Family } from './families.ts';
+
+export interface Membership extends Family {
+  /** How many of the command's words name its family: 2 for `git push`. */
+  readonly length: number;
+}
+
+const WITH_SUBCOMMANDS = wordsOf('git gh go cargo docker podman kubectl terraform helm dotnet pip uv poetry');
+const PACKAGE_MANAGERS = wordsOf('npm pnpm yarn bun');
+const RUNNER = /^(?:npx|bunx|(?:uv|poetry|pipenv|pdm) run|(?:bundle|pnpm) exec|python -m)(?= |$)/;
+const INTERPRETERS = wordsOf('python node tsx ts-node ruby perl php bash sh Rscript');
+const CHECKING_SCRIPT = /^(?:test|lint|build|check|type-?check|format|fmt|compile|coverage|e2e|tsc)(?:[:_-][\w:-]+)?$/;
+const PUBLISHING = /(?:^|[:_-])(?:deploy|publish|release|push|upload|ship)(?:$|[:_-])/;
+const DELETING = /(?:^|[:_-])(?:clean|delete|destroy|drop|flush|prune|purge|remove|reset|rm|uninstall|wipe)(?:$|[:_-])/;
+
+/** What is not known to be harmless gets no wildcard. */
+export function familyOf(command: readonly string[]): Membership {
+  const [path = '', ...args] = command;
+  const program = baseName(path).replace(/^(python|pip)[\d.]+$/, '$1');
+  const family = lookUp(program, args, path.includes('/') && !/^[/~]/.test(path));
+  if (!family.danger) return family;
+  const named = args.some((arg) => PUBLISHING.test(arg))
+    ? 'publishing'
+    : args.some((arg) => DELETING.test(arg)) && 'deletion';
+  const takesInput = args.some((arg) => /^(?:-|\/dev\/stdin|-f-|--\w+=-)$/.test(arg));
+  if (named && family.danger === 'unknown') return { ...family, danger: named, barsExact: true };
+  return named || takesInput ? { ...family, barsExact: true } : family;
+}
+
+function lookUp(program: string, args: readonly string[], isInRepository: boolean): Membership {
+  const words = [program, ...args];
+  const runner = RUNNER.exec(words.slice(0, 3).join(' '))?.[0].split(' ').length;
+  if (runner) {
+    const inner = words.slice(runner, runner + 4);
+    const tool = inner.length > 0 && !RUNNER.test(inner.join(' ')) ? familyOf(inner) : undefined;
+    if (tool && !tool.danger) return { runsRepositoryCode: true, length: runner + tool.length };
+    const isKnown = tool?.runsRepositoryCode && !tool.barsExact;
+    return {
+      danger: 'execution',
+      length: program === 'python' ? 1 : runner,
+      ...(isKnown ? { runsRepositoryCode: true } : { barsExact: true }),
+    };
+  }
+  if (INTERPRETERS.has(program) && /^\w[\w./-]*\.\w+$|^\.\/[\w./-]+$/.test(args[0] ?? '')) {
+    return { danger: 'execution', runsRepositoryCode: true, length: 1 };
+  }
+  for (const length of [3, 2, 1]) {
+    const family = words.length >= length && FAMILIES.get(words.slice(0, length).join(' '));
+    if (family) return { ...family, length, ...(isInRepository && { runsRepositoryCode: true }) };
+  }
+  if (PACKAGE_MANAGERS.has(program)) {
+    const length = args[0] === 'run' ? 3 : 2;
+    const script = words[length - 1] ?? '';
+    const isHarmless = CHECKING_SCRIPT.test(script) && !PUBLISHING.test(script) && !DELETING.test(script);
+    if (isHarmless && !(program === 'bun' && script === 'build')) return { runsRepositoryCode: true, length };
+    return { danger: 'execution', runsRepositoryCode: true, length: script.startsWith('-') ? 1 : 2 };
+  }
+  const length = WITH_SUBCOMMANDS.has(program) && /^[a-z]/.test(args[0] ?? '') ? 2 : 1;
+  const startsAnother = args.some((arg) => FAMILIES.get(baseName(arg).replace(/[\d.]+$/, ''))?.barsExact);
+  return {
+    danger: 'unknown',
+    length,
+    ...(isInRepository && { runsRepositoryCode: true }),
+    ...(startsAnother && { barsExact: true }),
+  };
+}

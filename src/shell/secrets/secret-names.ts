@@ -1,0 +1,54 @@
+import { wordsOf } from '../words-of.ts';
+
+const SECRET_ENDING = /(?:password|passwd|passphrase|secret|token|apikey|credentials?)$/;
+const SECRET_LAST_WORDS = wordsOf('pass pwd pw auth authorization cookie pat');
+const KINDS_OF_KEY = wordsOf(
+  'api access secret private auth signing encryption license master account subscription app',
+);
+const ABOUT_A_SECRET = wordsOf(
+  'file path dir id name names url uri arn type length stdin env ref store manager version',
+);
+
+/** Whether a variable, flag, header or key of this name holds a secret: `DB_PASSWORD`, `--token`, `apiKey`. */
+export function namesASecret(name: string): boolean {
+  const words: string[] =
+    name
+      .replace(/([a-z])([A-Z])/g, '$1_$2')
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? [];
+  const last = words.at(-1) ?? '';
+  if (name === 'PWD' || words[0] === 'no') return false;
+  if (SECRET_ENDING.test(last) || SECRET_LAST_WORDS.has(last)) return true;
+  if (last === 'key') return /_KEY$/.test(name) || KINDS_OF_KEY.has(words.at(-2) ?? '');
+  return (
+    !ABOUT_A_SECRET.has(last) && (words.includes('secret') || words.includes('password') || name.includes('TOKEN_'))
+  );
+}
+
+/** Words that name a secret, but start ordinary sentences too, as in the commit message `auth: fix the login`. */
+export const EVERYDAY_WORDS = wordsOf('auth pass pw pat credential credentials');
+
+/** Names that hold a secret only in a URL's query. */
+export const QUERY_SECRETS = wordsOf('key sig signature x-amz-signature x-goog-signature code jwt');
+
+/** Options whose value is a password only after one of these words. */
+export const PASSWORD_OPTIONS: ReadonlyMap<string, ReadonlySet<string>> = new Map(
+  Object.entries({
+    sshpass: '-p',
+    login: '-p',
+    mongo: '-p',
+    mongosh: '-p',
+    mongodump: '-p',
+    mongorestore: '-p',
+    'redis-cli': '-a',
+    sqlcmd: '-P',
+    zip: '-P',
+    unzip: '-P',
+    ldapsearch: '-w',
+    openssl: '-k -passin -passout',
+    keytool: '-storepass -keypass',
+    curl: '-b',
+    secret: '-b --body --value --secret-string',
+    secretsmanager: '--secret-string',
+  }).map(([program, options]) => [program, wordsOf(options)]),
+);

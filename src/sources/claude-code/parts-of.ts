@@ -1,0 +1,99 @@
+import type { Origin } from '../../calls/origin.ts';
+import { type AddressedPart, emptyPart, type Part, type PartKind, SPAN_KEY_PREFIX } from '../../calls/part.ts';
+import type { Attributes } from '../../otlp/protobuf/attributes.ts';
+import type { Log, OtlpRecord, Span } from '../../otlp/records.ts';
+import { classify } from '../../shell/classify.ts';
+import { sdkPartsOf } from '../claude-sdk/sdk-parts.ts';
+import { amount, known, label, milliseconds, truth } from '../coerce.ts';
+import { CLAUDE_SDK } from '../record-name.ts';
+import { commandOf, DERIVED_CLASS, DERIVED_PROGRAM } from './command-text.ts';
+import { FIRST_VERSION_WITH_AGENT_ON_EVENTS, isAtLeast } from './versions.ts';
+
+const SPAN_KINDS = new Map<string, PartKind>([
+  ['claude_code.tool', 'tool'],
+  ['claude_code.tool.execution', 'execution'],
+  ['claude_code.tool.blocked_on_user', 'wait'],
+]);
+const EVENT_KINDS = new Map<string, PartKind>([
+  ['tool_result', 'result'],
+  ['tool_decision', 'decision'],
+]);
+const NONE: readonly AddressedPart[] = [];
+
+/** The parts of calls that a scrubbed record holds. */
+export function partsOf(record: OtlpRecord, name: string, time: number, origin: Origin): readonly AddressedPart[] {
+  if (record.signal === 'traces') {
+    const kind = SPAN_KINDS.get(name);
+    if (kind) return [spanPart(record, emptyPart(kind, record.spanId, time, origin))];
+    return name.startsWith(CLAUDE_SDK) ? sdkPartsOf(record, time, origin) : NONE;
+  }
+  const kind = EVENT_KINDS.get(name);
+  return kind && record.signal === 'logs' ? [eventPart(record, emptyPart(kind, null, time, origin))] : NONE;
+}
+
+/** A span's `duration_ms`; if that is absent or not a number ≥ 0, end − start. */
+export function spanDuration(span: Span): number | null {
+  return milliseconds(span.attributes.get('duration_ms')) ?? milliseconds(span.end - span.time);
+}
+
+function spanPart(span: Span, part: Part): AddressedPart {
+  const { attributes, traceId, parentSpanId } = span;
+  const key = label(attributes.get('tool_use_id'));
+  const parent = parentSpanId && traceId + parentSpanId;
+  readShared(part, attributes);
+  part.trace_id = traceId;
+  part.duration_ms = spanDuration(span);
+  if (part.kind === 'wait') {
+    part.decision = known(attributes.get('decision'));
+    part.source = known(attributes.get('source'));
+    return { part, key, parent, span: null };
+  }
+  if (part.kind === 'execution') {
+    part.success = truth(attributes.get('success'));
+    part.error_class = known(attributes.get('error_class'));
+    return { part, key, parent: key ? null : parent, span: null };
+  }
+  part.names_agent = true;
+  readCommand(part, attributes);
+  const own = traceId + span.spanId;
+  return { part, key: key ?? SPAN_KEY_PREFIX + own, parent: null, span: own };
+}
+
+function eventPart({ attributes, traceId }: Log, part: Part): AddressedPart {
+  readShared(part, attributes);
+  readCommand(part, attributes);
+  part.trace_id = traceId;
+  part.sequence = amount(attributes.get('event.sequence'));
+  part.names_agent = isAtLeast(part.origin.version, FIRST_VERSION_WITH_AGENT_ON_EVENTS);
+  if (part.kind === 'result') {
+    part.duration_ms = milliseconds(attributes.get('duration_ms'));
+    part.success = truth(attributes.get('success'));
+    part.error_class = known(attributes.get('error_type'));
+    part.decision = known(attributes.get('decision_type'));
+    part.source = known(attributes.get('decision_source'));
+  } else {
+    part.decision = known(attributes.get('decision'));
+    part.source = known(attributes.get('source'));
+    part.permission_mode = known(attributes.get('permission_mode'));
+    part.classifier_verdict = known(attributes.get('classifier_verdict'));
+    part.classifier_category = known(attributes.get('classifier_category'));
+  }
+  return { part, key: label(attributes.get('tool_use_id')), parent: null, span: null };
+}
+
+function readShared(part: Part, attributes: Attributes): void {
+  part.tool_name = known(attributes.get('tool_name'));
+  part.agent_id = label(attributes.get('agent_id'));
+  part.parent_agent_id = label(attributes.get('parent_agent_id'));
+}
+
+function readCommand(part: Part, attributes: Attributes): void {
+  part.command = commandOf(attributes);
+  part.bash_command_class = known(attributes.get('bash_command_class'));
+  part.bash_argv0 = known(attributes.get('bash_argv0'));
+  if (part.bash_command_class !== null || part.tool_name !== 'Bash') return;
+  const derived = part.command === null ? null : classify(part.command);
+  part.bash_command_class = derived?.commandClass ?? label(attributes.get(DERIVED_CLASS));
+  part.bash_argv0 ??= derived?.program ?? label(attributes.get(DERIVED_PROGRAM));
+  part.is_derived = part.bash_command_class !== null;
+}

@@ -1,0 +1,43 @@
+import { sql } from 'kysely';
+import { type Dimension, RESOURCE_PREFIX, TEAM_ATTRIBUTE } from '../../../calls/dimensions.ts';
+import { SPAN_KEY_PREFIX } from '../../../calls/part.ts';
+import type { Filter, Selection } from '../../contract.ts';
+import { DAY, HOUR } from '../../tallies/time-buckets.ts';
+import type { Sql } from '../compile.ts';
+
+const resourceValue = (key: string) => sql`JSONExtractString(resource, ${key})`;
+const rosterList = (name: string) => sql`(SELECT argMax(${sql.id(name)}, changed) FROM roster)`;
+
+/** A dimension's value in a row, or the empty text. */
+export function valueSql(dimension: Dimension): Sql {
+  if (dimension.startsWith(RESOURCE_PREFIX)) return resourceValue(dimension.slice(RESOURCE_PREFIX.length));
+  if (dimension === 'tool_use_id') return sql`if(startsWith(key, ${SPAN_KEY_PREFIX}), '', key)`;
+  if (dimension !== 'team') return sql.id(dimension);
+  const listed = sql`transform(lowerUTF8(user), ${rosterList('users')}, ${rosterList('teams')}, '')`;
+  return sql`if(${listed} = '', ${resourceValue(TEAM_ATTRIBUTE)}, ${listed})`;
+}
+
+export const allOf = (conditions: readonly Sql[]): Sql =>
+  conditions.length > 0 ? sql.join(conditions, sql` AND `) : sql`1`;
+
+export function filterSql({ dimension, values }: Filter): Sql {
+  const listed = values.filter((value) => value !== '').map((value) => value ?? '');
+  return listed.length > 0 ? sql`${valueSql(dimension)} IN ${listed}` : sql`0`;
+}
+
+/** The rows of `calls` or `usage` that a selection asks for. Without FINAL it also selects rows that were replaced. */
+export function factsWhere(generation: number, { from, to, filters, search }: Selection): Sql {
+  const first = Math.ceil(from);
+  const last = Math.ceil(to) - 1;
+  const between = (column: string, unit: number) =>
+    sql`${sql.id(column)} BETWEEN ${Math.floor(first / unit)} AND ${Math.floor(last / unit)}`;
+  const conditions = [
+    sql`generation = ${generation} AND NOT is_gone`,
+    between('day', DAY),
+    between('hour', HOUR),
+    between('time', 1),
+    ...filters.map(filterSql),
+  ];
+  if (search !== undefined) conditions.push(sql`position(lower(command), lower(${search})) > 0`);
+  return allOf(conditions);
+}

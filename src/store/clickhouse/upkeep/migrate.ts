@@ -1,0 +1,80 @@
+import { sql } from 'kysely';
+import { MIGRATIONS } from '../../../../migrations/clickhouse/index.ts';
+import type { Schema } from '../../../../migrations/clickhouse/schema.ts';
+import type { JoinSettings } from '../../../calls/call.ts';
+import { invalid } from '../../../runtime/problem.ts';
+import type { ClickHouseAddress } from '../address.ts';
+import { Connection } from '../connection.ts';
+import { changeState, readState, type State } from '../state.ts';
+
+/** The comment on each of our tables. */
+const MARK = 'toolscope';
+
+/** The state of the database at an address; undefined if it is empty, absent or half made. Throws if it is not ours. */
+export async function inspect(address: ClickHouseAddress): Promise<State | undefined> {
+  const server = new Connection(address, { prompt: true, inDatabase: false });
+  const connection = new Connection(address, { prompt: true });
+  try {
+    const tables = await server.rows<{ name: string; comment: string }>(
+      sql`SELECT name, comment FROM system.tables WHERE database = ${server.database}`,
+    );
+    if (!tables.some(({ name, comment }) => name === 'state' && comment === MARK)) {
+      if (tables.every(({ comment }) => comment === MARK)) return undefined;
+      throw invalid(`the ClickHouse database ${server.database} has other tables: give toolscope one of its own`);
+    }
+    const state = await readState(connection);
+    if (state.format > MIGRATIONS.length) {
+      throw invalid(`the ClickHouse database ${server.database} is from a newer toolscope: upgrade this one`);
+    }
+    if (state.format > 0 && address.cluster !== undefined && address.cluster !== state.cluster) {
+      const made = state.cluster === null ? 'without a cluster' : `for the cluster ${state.cluster}`;
+      throw invalid(`the ClickHouse database ${server.database} was made ${made}, and that cannot change`);
+    }
+    return state.format > 0 ? state : undefined;
+  } finally {
+    await Promise.all([server.close(), connection.close()]);
+  }
+}
+
+/** Creates or migrates the database. Resolves with its cluster. */
+export async function migrate(address: ClickHouseAddress, settings: JoinSettings): Promise<string | null> {
+  const state = await inspect(address);
+  const cluster = state ? state.cluster : (address.cluster ?? null);
+  if (state?.format === MIGRATIONS.length) return cluster;
+  const server = Object.assign(new Connection(address, { inDatabase: false }), { cluster });
+  const connection = Object.assign(new Connection(address), { cluster });
+  try {
+    // Its user may have rights within the database only.
+    const exists = await server.value(sql`SELECT count() FROM system.databases WHERE name = ${server.database}`);
+    if (!exists) await server.run(sql`CREATE DATABASE IF NOT EXISTS ${sql.id(server.database)} ${server.onCluster}`);
+    for (const migration of MIGRATIONS.slice(state?.format)) await migration.up(schemaOf(connection));
+    const first = { cluster, generation: { id: 1, settings } };
+    await changeState(connection, { format: MIGRATIONS.length, ...(!(await inspect(address)) && first) });
+    return cluster;
+  } finally {
+    await Promise.all([server.close(), connection.close()]);
+  }
+}
+
+function schemaOf(connection: Connection): Schema {
+  const { cluster, database, onCluster } = connection;
+  const comment = sql`COMMENT ${sql.lit(MARK)}`;
+  return {
+    async createTable(name, { columns, engine, layout, settings, shardBy = '0' }) {
+      // Two inserts of the same counts are two rises, which a replicated table would take for one sent twice.
+      const all = [settings, cluster !== null && 'replicated_deduplication_window = 0'].filter(Boolean).join(', ');
+      const definition = `(${columns}) ENGINE = ${cluster === null ? '' : 'Replicated'}${engine} ${layout} ${all && `SETTINGS ${all}`}`;
+      const local = connection.local(name);
+      await connection.run(sql`CREATE TABLE IF NOT EXISTS ${local} ${onCluster} ${sql.raw(definition)} ${comment}`);
+      if (cluster === null) return;
+      const target = sql.join([cluster, database, `${name}_local`].map((each) => sql.lit(each)));
+      await connection.run(sql`CREATE TABLE IF NOT EXISTS ${sql.id(database, name)} ${onCluster} AS ${local}
+        ENGINE = Distributed(${target}, ${sql.raw(shardBy)}) ${comment}`);
+    },
+    async createView(name, select) {
+      await connection.run(
+        sql`CREATE OR REPLACE VIEW ${sql.id(database, name)} ${onCluster} AS (${sql.raw(select)}) ${comment}`,
+      );
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { ABSENT } from '../../tallies/sums.ts';
+import { ORIGIN, TIME } from './fact-tables.ts';
+
+/** Rows of a fact table as columns. The arrays may be longer than `length`. */
+export interface Columns {
+  readonly length: number;
+  readonly columns: readonly Float64Array[];
+}
+
+const TYPES = [Int8Array, Int16Array, Int32Array, Float64Array] as const;
+const HEADER_BYTES = 16;
+const padded = (bytes: number) => Math.ceil(bytes / 8) * 8;
+
+export function toColumns(rows: readonly (readonly unknown[])[], width: number): Columns {
+  const columns = Array.from({ length: width }, (_, index) => {
+    const column = new Float64Array(rows.length);
+    for (let row = 0; row < rows.length; row++)
+      column[row] = ((rows[row] as unknown[])[index] as number | null) ?? ABSENT;
+    return column;
+  });
+  return { length: rows.length, columns };
+}
+
+function narrowestType(column: Float64Array): number {
+  let largest = 0;
+  for (const value of column) {
+    if (!Number.isInteger(value)) return 3;
+    if (value > largest) largest = value;
+  }
+  return largest < 2 ** 7 ? 0 : largest < 2 ** 15 ? 1 : largest < 2 ** 31 ? 2 : 3;
+}
+
+/**
+ * One hour of rows. The header has the row count (4 bytes) and each column's index in `TYPES` (a byte each); the
+ * columns follow, little-endian and padded to 8 bytes. Times count from `start`.
+ */
+export function encodeBlock({ length, columns }: Columns, start: number): Buffer {
+  const header = Buffer.alloc(HEADER_BYTES);
+  header.writeUInt32LE(length);
+  const bodies = columns.map((whole, index) => {
+    const column = index === TIME ? whole.map((time) => time - start) : whole;
+    const type = narrowestType(column);
+    header[4 + index] = type;
+    const Type = TYPES[type] as (typeof TYPES)[number];
+    const body = new ArrayBuffer(padded(length * Type.BYTES_PER_ELEMENT));
+    new Type(body).set(column);
+    return new Uint8Array(body);
+  });
+  return Buffer.concat([header, ...bodies]);
+}
+
+/** The distinct origins of some rows, as 32-bit integers, by which a filter can pass over their block unread. */
+export const originsIn = ({ columns }: Columns): Buffer =>
+  Buffer.from(Int32Array.from(new Set(columns[ORIGIN])).buffer);
+
+/** Returns a function that decodes blocks. It reuses its arrays, so each result holds only until the next. */
+export function blockDecoder(width: number): (body: Buffer, start: number) => Columns {
+  let columns: Float64Array[] = [];
+  return (body, start) => {
+    const length = body.readUInt32LE(0);
+    if (length > (columns[0]?.length ?? 0)) columns = Array.from({ length: width }, () => new Float64Array(length * 2));
+    let offset = body.byteOffset + HEADER_BYTES;
+    columns.forEach((column, index) => {
+      const Type = TYPES[body[4 + index] as number] as (typeof TYPES)[number];
+      column.set(new Type(body.buffer as ArrayBuffer, offset, length));
+      offset += padded(length * Type.BYTES_PER_ELEMENT);
+    });
+    const times = columns[TIME] as Float64Array;
+    for (let row = 0; row < length; row++) (times[row] as number) += start;
+    return { length, columns };
+  };
+}

@@ -1,0 +1,125 @@
+import { LRUCache } from 'lru-cache';
+import type { Traits } from '../../../calls/call.ts';
+import { ORIGIN_NAMES, TRAIT_NAMES } from '../../../calls/dimensions.ts';
+import { countBits } from '../../../calls/measures.ts';
+import type { Origin } from '../../../calls/origin.ts';
+import { textHash } from '../../../calls/text-hash.ts';
+import type { Connection } from '../connection.ts';
+import { Seen } from '../writing/seen.ts';
+
+const MOST_CACHED_CHARACTERS = 4_000_000;
+const BRANCH_CHARACTERS = 60;
+
+type Values = Readonly<Record<string, string | null>>;
+
+/** Ids are cached in a tree with a level for each column, which is quicker to walk than a key is to build. */
+interface Branch {
+  id: number;
+  next: Map<string | null, Branch> | undefined;
+}
+
+/** A table that numbers each distinct combination of values, so that calls hold one small id in place of many texts. */
+export class LookupTable<T extends Values> {
+  readonly #connection: Connection;
+  readonly #columns: readonly string[];
+  readonly #extra: ((values: T) => number) | undefined;
+  readonly #sql: { find: string; insert: string; get: string };
+  #ids: Branch = { id: 0, next: undefined };
+  #idCharacters = 0;
+  readonly #values = new LRUCache<number, T>({
+    maxSize: MOST_CACHED_CHARACTERS,
+    sizeCalculation: (row) => JSON.stringify(row).length + 100,
+  });
+
+  /** `extra` computes a last column from the others. */
+  constructor(
+    connection: Connection,
+    table: string,
+    columns: readonly (keyof T & string)[],
+    extra?: { column: string; of(values: T): number },
+  ) {
+    this.#connection = connection;
+    this.#columns = columns;
+    this.#extra = extra?.of;
+    const written = extra ? [...columns, extra.column] : columns;
+    this.#sql = {
+      find: `SELECT id FROM ${table} WHERE hash = ? AND ${columns.map((column) => `${column} IS ?`).join(' AND ')}`,
+      insert: `INSERT INTO ${table} (hash, ${written.join(', ')}) VALUES (?${', ?'.repeat(written.length)})`,
+      get: `SELECT ${columns.join(', ')} FROM ${table} WHERE id = ?`,
+    };
+  }
+
+  /** Adds the row if it is new. */
+  idOf(values: T): number {
+    if (this.#idCharacters > MOST_CACHED_CHARACTERS) {
+      this.#ids = { id: 0, next: undefined };
+      this.#idCharacters = 0;
+    }
+    let branch = this.#ids;
+    for (const column of this.#columns) {
+      const value = values[column] ?? null;
+      branch.next ??= new Map();
+      let next = branch.next.get(value);
+      if (!next) {
+        next = { id: 0, next: undefined };
+        branch.next.set(value, next);
+        this.#idCharacters += BRANCH_CHARACTERS + (value?.length ?? 0);
+      }
+      branch = next;
+    }
+    branch.id ||= this.#findOrInsert(values);
+    return branch.id;
+  }
+
+  #findOrInsert(values: T): number {
+    const row = this.#columns.map((column) => values[column]);
+    const hash = textHash(JSON.stringify(row));
+    const extra = this.#extra ? [this.#extra(values)] : [];
+    return (
+      this.#connection.prepare<{ id: number }>(this.#sql.find).get(hash, row)?.id ??
+      Number(this.#connection.prepare(this.#sql.insert).run(hash, row, extra).lastInsertRowid)
+    );
+  }
+
+  get(id: number): T {
+    let values = this.#values.get(id);
+    if (!values) {
+      values = this.#connection.prepare<T>(this.#sql.get).get(id) as T;
+      this.#values.set(id, values);
+    }
+    return values;
+  }
+}
+
+/** The lookup tables, with caches that hold only until a rollback, or a write by another connection. */
+export class Lookups {
+  readonly origins: LookupTable<Origin>;
+  readonly traits: LookupTable<Traits>;
+  readonly models: LookupTable<{ model: string | null }>;
+  readonly seen: Seen;
+  /** The origins that `originId` gave out since this was last cleared. */
+  readonly usedOrigins = new Set<number>();
+  readonly #originIds = new WeakMap<Origin, number>();
+  #lastOrigin: Origin | undefined;
+  #lastOriginId = 0;
+
+  constructor(connection: Connection) {
+    this.origins = new LookupTable<Origin>(connection, 'origins', [...ORIGIN_NAMES, 'resource']);
+    this.traits = new LookupTable<Traits>(connection, 'traits', TRAIT_NAMES, { column: 'counts_in', of: countBits });
+    this.seen = new Seen(connection);
+    this.models = new LookupTable(connection, 'models', ['model']);
+  }
+
+  originId(origin: Origin): number {
+    if (origin === this.#lastOrigin && this.usedOrigins.size > 0) return this.#lastOriginId;
+    let id = this.#originIds.get(origin);
+    if (id === undefined) {
+      id = this.origins.idOf(origin);
+      this.#originIds.set(origin, id);
+    }
+    this.usedOrigins.add(id);
+    this.#lastOrigin = origin;
+    this.#lastOriginId = id;
+    return id;
+  }
+}

@@ -1,0 +1,201 @@
+import { sql } from 'kysely';
+import type { Grouping, Range, Selection } from '../../contract.ts';
+import { QUERY_LIMITS } from '../../contract.ts';
+import { queryFile } from '../../query-file.ts';
+import { type Groups, tooManyGroups } from '../../tallies/groups.ts';
+import { HOUR } from '../../tallies/time-buckets.ts';
+import type { Connection } from '../connection.ts';
+import { blockDecoder, type Columns, toColumns } from '../format/block.ts';
+import { FACT_TABLES, type FactTable, FIGURES, KIND, ORIGIN, TIME } from '../format/fact-tables.ts';
+import { allOf, conditionsAt, type Place, placeOf, rowConditions, valueSql } from './conditions.ts';
+
+const ROWS_AT_ONCE = 4096;
+const BLOCK = 'SELECT body FROM blocks WHERE facts = ? AND hour = ?';
+
+type Values = (string | null)[];
+
+/** The rows of a lookup table that a question selects. Those with equal grouped values share a slot. */
+interface Slots {
+  /** By id: the slot plus one, or 0 if the row is not selected. */
+  readonly ofId: Int32Array;
+  /** By id, for traits: their `countBits`. */
+  readonly bits: Int32Array;
+  readonly values: Values[];
+}
+
+/** Adds one row to its group's tally. */
+export type AddRow<T> = (tally: T, columns: readonly Float64Array[], row: number, bits: number) => void;
+
+export function figureColumns(facts: FactTable) {
+  const { kind, figures } = FACT_TABLES[facts];
+  return ['time', 'origin', kind, ...figures].map((column) => sql.ref(`f.${column}`));
+}
+
+/**
+ * Adds up a fact table for one question. SQL filters and groups the small lookup tables; the rows themselves are then
+ * only numbers, read from hourly blocks wherever those are fresh and hold what is asked.
+ */
+export class FactScan<T> {
+  readonly #connection: Connection;
+  readonly #facts: FactTable;
+  readonly #selection: Selection;
+  readonly #grouping: Grouping;
+  readonly #groups: Groups<T>;
+  readonly #addRow: AddRow<T>;
+  readonly #width: number;
+  #slots: { origins: Slots | undefined; kinds: Slots } | undefined;
+  readonly #rowValues: Values[] = [];
+  /** The tallies of the time bucket at hand, by their slots. */
+  #bucket: Range = { from: 0, to: 0 };
+  #tallies = new Map<number, T>();
+
+  constructor(
+    connection: Connection,
+    facts: FactTable,
+    selection: Selection,
+    grouping: Grouping,
+    groups: Groups<T>,
+    addRow: AddRow<T>,
+  ) {
+    this.#connection = connection;
+    this.#facts = facts;
+    this.#selection = selection;
+    this.#grouping = grouping;
+    this.#groups = groups;
+    this.#addRow = addRow;
+    this.#width = FIGURES + FACT_TABLES[facts].figures.length;
+  }
+
+  /** Adds a part of the selection's range. */
+  add(range: Range): void {
+    if (range.from >= range.to) return;
+    if (this.#groupedAt('row').length > 0 || conditionsAt('row', this.#facts, this.#selection).length > 0) {
+      this.#addRows(range);
+      return;
+    }
+    const hours = { facts: this.#facts, first: Math.floor(range.from / HOUR), last: Math.floor((range.to - 1) / HOUR) };
+    const decode = blockDecoder(this.#width);
+    const isFiltered = conditionsAt('origin', this.#facts, this.#selection).length > 0;
+    const blocks = queryFile('sqlite/blocks', { ...hours, origins: isFiltered ? sql`origins` : sql`NULL` });
+    for (const [hour, origins] of this.#connection.arrays<[number, Buffer | null]>(blocks)) {
+      if (origins && !this.#selectsAny(origins)) continue;
+      const [body] = this.#connection.row(BLOCK, this.#facts, hour) as [Buffer];
+      this.#addColumns(decode(body, hour * HOUR), range);
+    }
+    for (const [hour] of this.#connection.arrays<[number]>(queryFile('sqlite/stale-hours', hours))) {
+      this.#addRows({ from: Math.max(range.from, hour * HOUR), to: Math.min(range.to, (hour + 1) * HOUR) });
+    }
+  }
+
+  #lookedUp() {
+    this.#slots ??= { origins: this.#originSlots(), kinds: this.#slotsAt('kind', FACT_TABLES[this.#facts].lookup) };
+    return this.#slots;
+  }
+
+  #selectsAny(ids: Buffer): boolean {
+    const { ofId } = this.#lookedUp().origins as Slots;
+    for (let at = 0; at < ids.length; at += 4) if (ofId[ids.readInt32LE(at)]) return true;
+    return false;
+  }
+
+  #groupedAt(place: Place) {
+    return this.#grouping.by.filter((dimension) => placeOf(this.#facts, dimension) === place);
+  }
+
+  #addRows(range: Range): void {
+    const ids = this.#groupedAt('row').map(valueSql);
+    const filters = this.#selection.filters.filter(({ dimension }) => placeOf(this.#facts, dimension) === 'row');
+    const isByIds = ids.length > 0;
+    const query = queryFile('sqlite/figures', {
+      columns: sql.join([...figureColumns(this.#facts), ...(isByIds ? [sql`json_array(${sql.join(ids)})`] : [])]),
+      facts: sql.table(this.#facts),
+      where: allOf(rowConditions(this.#facts, { ...this.#selection, ...range, ...(isByIds ? {} : { filters }) })),
+    });
+    const slots = new Map<unknown, number>();
+    let rows: unknown[][] = [];
+    const flush = () => {
+      this.#addColumns(toColumns(rows, this.#width + Number(isByIds)), range);
+      rows = [];
+    };
+    for (const row of this.#connection.iterate(query)) {
+      if (isByIds) {
+        const json = row[this.#width] as string;
+        if (!slots.has(json)) slots.set(json, this.#rowValues.push(JSON.parse(json)) - 1);
+        if (slots.size > QUERY_LIMITS.groups) throw tooManyGroups();
+        row[this.#width] = slots.get(json);
+      }
+      if (rows.push(row) === ROWS_AT_ONCE) flush();
+    }
+    if (rows.length > 0) flush();
+  }
+
+  #addColumns({ length, columns }: Columns, { from, to }: Range): void {
+    this.#connection.deadline.check();
+    const { origins, kinds } = this.#lookedUp();
+    const times = columns[TIME] as Float64Array;
+    const originIds = columns[ORIGIN] as Float64Array;
+    const kindIds = columns[KIND] as Float64Array;
+    const rowSlots = columns[this.#width];
+    const originCount = origins?.values.length ?? 1;
+    const kindCount = kinds.values.length;
+    for (let row = 0; row < length; row++) {
+      const origin = origins ? (origins.ofId[originIds[row] as number] as number) - 1 : 0;
+      if (origin < 0) continue;
+      const kindId = kindIds[row] as number;
+      const kind = (kinds.ofId[kindId] as number) - 1;
+      const time = times[row] as number;
+      if (kind < 0 || time < from || time >= to) continue;
+      if (time < this.#bucket.from || time >= this.#bucket.to) {
+        this.#bucket = this.#groups.bucketAt(time);
+        this.#tallies = new Map();
+      }
+      const own = rowSlots ? (rowSlots[row] as number) : 0;
+      const slot = (own * originCount + origin) * kindCount + kind;
+      let tally = this.#tallies.get(slot);
+      if (tally === undefined) {
+        tally = this.#tallyOf(
+          { origin: origins?.values[origin], kind: kinds.values[kind], row: this.#rowValues[own] },
+          time,
+        );
+        this.#tallies.set(slot, tally);
+      }
+      this.#addRow(tally, columns, row, kinds.bits[kindId] as number);
+    }
+  }
+
+  #tallyOf(values: Record<Place, Values | undefined>, time: number): T {
+    const next = { origin: 0, kind: 0, row: 0 };
+    const ordered = this.#grouping.by.map((dimension) => {
+      const place = placeOf(this.#facts, dimension);
+      return values[place]?.[next[place]++] ?? null;
+    });
+    return this.#groups.tally(ordered, time);
+  }
+
+  #originSlots(): Slots | undefined {
+    const isAsked = this.#groupedAt('origin').length + conditionsAt('origin', this.#facts, this.#selection).length > 0;
+    return isAsked ? this.#slotsAt('origin', 'origins') : undefined;
+  }
+
+  #slotsAt(place: Place, table: string): Slots {
+    const size = this.#connection
+      .prepare<{ size: number }>(`SELECT coalesce(max(id), 0) + 1 AS size FROM ${table}`)
+      .get()?.size;
+    const slots: Slots = { ofId: new Int32Array(size ?? 0), bits: new Int32Array(size ?? 0), values: [] };
+    const query = queryFile('sqlite/lookup-groups', {
+      values: sql.join(this.#groupedAt(place).map(valueSql)),
+      counts_in: table === 'traits' ? sql`counts_in` : sql`0`,
+      table: sql.table(table),
+      where: allOf(conditionsAt(place, this.#facts, this.#selection)),
+    });
+    for (const [values, ids, counted] of this.#connection.arrays<[string, string, string]>(query)) {
+      const slot = slots.values.push(JSON.parse(values));
+      const bits: number[] = JSON.parse(counted);
+      (JSON.parse(ids) as number[]).forEach((id, index) => {
+        slots.ofId[id] = slot;
+        slots.bits[id] = bits[index] as number;
+      });
+    }
+    return slots;
+  }
+}

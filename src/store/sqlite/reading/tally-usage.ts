@@ -1,0 +1,33 @@
+import { USAGE_AMOUNTS, USAGE_RANKS } from '../../../calls/usage.ts';
+import type { Grouping, Selection, Tallied } from '../../contract.ts';
+import { Groups } from '../../tallies/groups.ts';
+import { ABSENT } from '../../tallies/sums.ts';
+import { UsageTally } from '../../tallies/usage-tally.ts';
+import type { Connection } from '../connection.ts';
+import { FIGURES } from '../format/fact-tables.ts';
+import { type AddRow, FactScan } from './fact-scan.ts';
+
+const RANK = FIGURES;
+const AMOUNTS = FIGURES + 1;
+
+const addUsage: AddRow<UsageTally> = (tally, columns, row) => {
+  if ((columns[RANK] as Float64Array)[row] === USAGE_RANKS.metric) tally.points++;
+  else {
+    tally.requests++;
+    if ((columns[AMOUNTS] as Float64Array)[row] === ABSENT) tally.requestsWithoutCost++;
+  }
+  for (let index = 0; index < USAGE_AMOUNTS.length; index++) {
+    const amount = (columns[AMOUNTS + index] as Float64Array)[row] as number;
+    if (amount === ABSENT) continue;
+    (tally.sums[index] as number) += amount;
+    (tally.given[index] as number)++;
+  }
+};
+
+export function tallyUsage(connection: Connection, selection: Selection, grouping: Grouping): Tallied<UsageTally> {
+  const groups = new Groups(grouping.buckets, () => new UsageTally());
+  const watermark = connection.setting('watermark');
+  const range = { from: Math.max(selection.from, watermark), to: selection.to };
+  new FactScan(connection, 'usage', selection, grouping, groups, addUsage).add(range);
+  return { groups: groups.list(), isPartial: selection.from < watermark };
+}

@@ -1,0 +1,135 @@
+import { DEFAULT_PRIVACY } from '../../../sources/privacy/privacy.ts';
+import { Scrubber } from '../../../sources/privacy/scrubber.ts';
+import type { Retention } from '../../contract.ts';
+import { encodeRollup, SEALED_DIMENSIONS } from '../../tallies/rollup.ts';
+import { DAY, HOUR } from '../../tallies/time-buckets.ts';
+import type { Connection } from '../connection.ts';
+import { compress } from '../format/chunk-packing.ts';
+import type { Lookups } from '../format/lookup-table.ts';
+import { tallyDay } from '../reading/tally-calls.ts';
+import { Derivation } from '../writing/derivation.ts';
+import { editArchive } from './edit-archive.ts';
+
+const PAGES_AT_ONCE = 2000;
+
+/** One small step of retention, inside the caller's transaction. Returns whether it found anything to do. */
+export function pruneStep(connection: Connection, lookups: Lookups, retention: Retention): boolean {
+  return (
+    removeHour(connection, lookups) ||
+    sealDay(connection, retention.callsBefore) ||
+    dropCommands(connection, lookups, retention.commandsBefore) ||
+    giveSpaceBack(connection)
+  );
+}
+
+/** The earliest time in a table from `from` on. */
+function earliest(connection: Connection, table: string, from = 0): number {
+  const row = connection
+    .prepare<{ time: number | null }>(`SELECT min(time) AS time FROM ${table} WHERE time >= ?`)
+    .get(from);
+  return row?.time ?? Number.POSITIVE_INFINITY;
+}
+
+/** Moves the watermark past the oldest day, and keeps that day's rollup. Reads skip its rows from then on. */
+function sealDay(connection: Connection, before: number): boolean {
+  const watermark = connection.setting('watermark');
+  const day = Math.floor(earliest(connection, 'seen', watermark) / DAY);
+  if (day * DAY >= before) return false;
+  const groups = tallyDay(connection, day, SEALED_DIMENSIONS);
+  if (groups.length > 0) {
+    const rollup = encodeRollup(groups);
+    connection
+      .prepare('INSERT INTO sealed_days VALUES (?, ?, ?)')
+      .run(day, compress(Buffer.from(rollup.groups)), compress(rollup.tallies));
+  }
+  connection.set('watermark', (day + 1) * DAY);
+  connection.prepare('DELETE FROM rollups WHERE day <= ?').run(day);
+  for (const table of ['blocks', 'stale_hours'])
+    connection.prepare(`DELETE FROM ${table} WHERE hour < ?`).run((day + 1) * 24);
+  return true;
+}
+
+/** Removes the oldest hour behind the watermark. Returns whether there was one. */
+export function removeHour(connection: Connection, lookups: Lookups): boolean {
+  const watermark = connection.setting('watermark');
+  const first = earliest(connection, 'seen');
+  if (first >= watermark) return false;
+  // The last step reaches the watermark, because a row may be later than its record, as a request's end is.
+  const hourEnd = (Math.floor(first / HOUR) + 1) * HOUR;
+  const to = earliest(connection, 'seen', hourEnd) >= watermark ? watermark : hourEnd;
+
+  // A call that began before the watermark is in its day's rollup. Its later records go too, or a rebuild would count
+  // it again. They stay in `seen`, so that sending them again brings nothing back.
+  const joiner = new Derivation(connection, lookups).calls;
+  const keys = new Set<string>();
+  let last = to - 1;
+  const calls = connection.prepare<{ session: number; key: string; session_id: string | null }>(
+    'SELECT session, key, session_id FROM calls LEFT JOIN sessions s ON s.id = session WHERE time < ?',
+  );
+  for (const { session, key, session_id } of calls.all(to)) {
+    for (const { kind, id, time, trace_id } of joiner.open(session, key).parts) {
+      if (kind === 'tool') connection.prepare('DELETE FROM tool_spans WHERE span = unhex(?)').run(`${trace_id}${id}`);
+      if (time < watermark) continue;
+      keys.add(`${session_id} ${key}`);
+      last = Math.max(last, time);
+    }
+  }
+  editArchive(connection, { from: 0, to }, (record, { time }) => (time < to ? null : record));
+  if (keys.size > 0) {
+    editArchive(connection, { from: watermark, to: last + 1 }, (record, { session, parts }) =>
+      parts.length === 1 && keys.has(`${session} ${parts[0]?.key}`) ? null : record,
+    );
+  }
+  for (const table of ['calls', 'usage', 'waiting_parts', 'seen'])
+    connection.prepare(`DELETE FROM ${table} WHERE time < ?`).run(to);
+  if (to === watermark) removeUnused(connection, watermark);
+  return true;
+}
+
+/** Sessions and origins name people, so they go with their last records. */
+function removeUnused(connection: Connection, watermark: number): void {
+  // A request can end after its session's last record began. The number that it refers to must not go to a new session.
+  const ended = `FROM sessions WHERE first_time < :watermark AND last_time < :watermark
+    AND NOT EXISTS (SELECT 1 FROM usage WHERE session = sessions.id)`;
+  for (const statement of [
+    `DELETE FROM usage_ranks WHERE scope IN (SELECT CAST(id AS TEXT) ${ended})`,
+    `DELETE ${ended}`,
+    `DELETE FROM origins WHERE last_day * ${DAY} < :watermark AND id NOT IN (SELECT origin FROM sessions)`,
+    "DELETE FROM usage_ranks WHERE scope GLOB '@*' AND scope NOT IN (SELECT '@' || coalesce(user, '') FROM origins)",
+  ]) {
+    connection.prepare(statement).run({ watermark });
+  }
+}
+
+/** Drops the command text of the oldest hour that still has it. The class derived from it stays. */
+function dropCommands(connection: Connection, lookups: Lookups, before: number): boolean {
+  const cleared = connection.setting('commands_dropped_before');
+  const first = Math.min(earliest(connection, 'seen', cleared), earliest(connection, 'calls', cleared));
+  const from = Math.floor(first / HOUR) * HOUR;
+  if (from >= before) return false;
+  const to = from + HOUR;
+  const scrubber = new Scrubber({ ...DEFAULT_PRIVACY, keepContent: true, commands: false });
+  editArchive(connection, { from, to }, (record, { time, name }) =>
+    time < to ? scrubber.scrub(record, name) : record,
+  );
+
+  const derivation = new Derivation(connection, lookups);
+  const calls = connection.prepare<{ session: number; key: string }>(
+    'SELECT session, key FROM calls WHERE time >= ? AND time < ? AND command IS NOT NULL',
+  );
+  for (const { session, key } of calls.all(from, to)) {
+    const call = derivation.calls.open(session, key);
+    for (const part of call.parts) part.command = null;
+    call.isChanged = true;
+  }
+  derivation.save();
+  connection.set('commands_dropped_before', to);
+  return true;
+}
+
+function giveSpaceBack({ db }: Connection): boolean {
+  const free = () => db.pragma('freelist_count', { simple: true }) as number;
+  const before = free();
+  db.exec(`PRAGMA incremental_vacuum(${PAGES_AT_ONCE})`);
+  return free() < before;
+}

@@ -1,0 +1,61 @@
+import type { JoinSettings } from '../../../calls/call.ts';
+import type { Signal } from '../../../otlp/records.ts';
+import type { Entry } from '../../../sources/entry.ts';
+import { entriesIn } from '../../chunk-entries.ts';
+import { DAY } from '../../tallies/time-buckets.ts';
+import type { Connection } from '../connection.ts';
+import { Lookups } from '../format/lookup-table.ts';
+import { readChunk } from '../writing/archive.ts';
+import { derive } from '../writing/derivation.ts';
+import { staleHours, summariseHour } from '../writing/summarise-hour.ts';
+import { removeHour } from './prune.ts';
+
+const DERIVED_TABLES = [
+  'origins',
+  'traits',
+  'models',
+  'sessions',
+  'calls',
+  'tool_spans',
+  'waiting_parts',
+  'usage',
+  'usage_ranks',
+  'stale_hours',
+  'blocks',
+  'rollups',
+];
+const ENTRIES_AT_ONCE = 2000;
+
+/** Runs inside the caller's transaction: readers see the old tables until it commits, and a kill keeps them. */
+export function rebuild(connection: Connection, settings: JoinSettings | undefined): { records: number } {
+  if (settings) connection.set('min_prompt_ms', settings.minPromptMs);
+  // If retention is midway through a day, only the old tables tell which later records belong to its sealed calls.
+  const old = new Lookups(connection);
+  while (removeHour(connection, old));
+  for (const table of DERIVED_TABLES) connection.db.exec(`DELETE FROM ${table}`);
+  // A call that was cleared of its command may have a later record that still holds it.
+  const cleared = connection.setting('commands_dropped_before');
+  if (cleared > 0) connection.set('commands_dropped_before', cleared - DAY);
+  const lookups = new Lookups(connection);
+  const watermark = connection.setting('watermark');
+  let records = 0;
+  let entries: Entry[] = [];
+  const flush = () => {
+    derive(connection, lookups, entries);
+    records += entries.length;
+    entries = [];
+  };
+  const chunks = connection
+    .prepare<{ id: number; signal: Signal }>(
+      'SELECT id, signal FROM archive INDEXED BY archive_by_name ORDER BY first_time',
+    )
+    .all();
+  for (const { id, signal } of chunks) {
+    for (const entry of entriesIn(signal, readChunk(connection, id) as Buffer))
+      if (entry.time >= watermark) entries.push(entry);
+    if (entries.length >= ENTRIES_AT_ONCE) flush();
+  }
+  flush();
+  for (const { facts, hour } of staleHours(connection)) summariseHour(connection, facts, hour);
+  return { records };
+}

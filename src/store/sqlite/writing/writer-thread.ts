@@ -1,0 +1,59 @@
+import { workerData } from 'node:worker_threads';
+import type { JoinSettings } from '../../../calls/call.ts';
+import { serveThread } from '../../../runtime/thread.ts';
+import type { DocumentChange, Retention, Roster } from '../../contract.ts';
+import { openForWriting } from '../open-database.ts';
+import { findPerson, forget } from '../upkeep/forget.ts';
+import { pruneStep } from '../upkeep/prune.ts';
+import { rebuild } from '../upkeep/rebuild.ts';
+import type { Write } from './commit.ts';
+import { Transactions } from './transactions.ts';
+
+const { file, settings } = workerData as { file: string; settings: JoinSettings };
+let opened: Promise<Transactions> | undefined;
+let wasPruning = false;
+
+function open(): Promise<Transactions> {
+  opened ??= openForWriting(file, settings).then((connection) => new Transactions(connection));
+  return opened;
+}
+
+const methods = {
+  open: async (): Promise<void> => void (await open()),
+  write: async (write: Write) => (await open()).write(write),
+  putDocuments: async (documents: readonly DocumentChange[]) =>
+    (await open()).run((connection) => {
+      for (const { kind, id, body } of documents) {
+        if (body === null) connection.prepare('DELETE FROM documents WHERE kind = ? AND id = ?').run(kind, id);
+        else connection.prepare('INSERT OR REPLACE INTO documents VALUES (?, ?, ?)').run(kind, id, body);
+      }
+    }),
+  setRoster: async (roster: Roster) =>
+    (await open()).run((connection) => {
+      connection.db.exec('DELETE FROM roster');
+      for (const [user, team] of roster)
+        connection.prepare('INSERT OR REPLACE INTO roster VALUES (?, ?)').run(user, team);
+    }),
+  rebuild: async (changed: JoinSettings | undefined) =>
+    (await open()).reshape((connection) => rebuild(connection, changed)),
+  prune: async (retention: Retention) => {
+    const transactions = await open();
+    const hasMore = transactions.reshape((connection, lookups) => pruneStep(connection, lookups, retention));
+    if (wasPruning && !hasMore) transactions.emptyLog();
+    wasPruning = hasMore;
+    return hasMore;
+  },
+  forget: async (ids: readonly string[]) => {
+    const transactions = await open();
+    return transactions.patiently((connection) => {
+      const person = findPerson(connection, ids);
+      const forgotten = transactions.reshape(() => forget(connection, person));
+      transactions.eraseFreeSpace();
+      return forgotten;
+    });
+  },
+  close: async () => (await open()).close(),
+};
+
+export type WriterMethods = typeof methods;
+serveThread(methods);
