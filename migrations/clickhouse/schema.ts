@@ -2,6 +2,8 @@
 export interface Schema {
   /** Does nothing if the table exists, so that a migration can be run again, or by two processes at once. */
   createTable(name: string, table: Table): Promise<void>;
+  /** Each must be harmless to repeat, such as `ADD COLUMN IF NOT EXISTS`. */
+  alterTable(name: string, changes: readonly string[]): Promise<void>;
   createView(name: string, select: string): Promise<void>;
 }
 

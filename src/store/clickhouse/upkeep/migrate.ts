@@ -71,6 +71,11 @@ function schemaOf(connection: Connection): Schema {
       await connection.run(sql`CREATE TABLE IF NOT EXISTS ${sql.id(database, name)} ${onCluster} AS ${local}
         ENGINE = Distributed(${target}, ${sql.raw(shardBy)}) ${comment}`);
     },
+    async alterTable(name, changes) {
+      for (const table of [connection.local(name), ...(cluster === null ? [] : [sql.id(database, name)])]) {
+        await connection.run(sql`ALTER TABLE ${table} ${onCluster} ${sql.raw(changes.join(', '))}`);
+      }
+    },
     async createView(name, select) {
       await connection.run(
         sql`CREATE OR REPLACE VIEW ${sql.id(database, name)} ${onCluster} AS (${sql.raw(select)}) ${comment}`,
