@@ -5,13 +5,13 @@ import { promisify } from 'node:util';
 import { scratch } from '../support/scratch.ts';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const CLAUDE = here(`node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
+const CLAUDE = process.env.TEST_CLAUDE ?? here(`node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
 
 /** Plays a scenario through the real client, which exports to `endpoint`. Resolves with what became of each call. */
-export async function play(scenario, endpoint = 'http://127.0.0.1:9') {
+export async function play(scenario, endpoint = 'http://127.0.0.1:9', flags = []) {
   const file = scratch('scenario.json');
   writeFileSync(file, JSON.stringify(scenario));
-  const args = [here('rig/run.mjs'), file, '--claude', CLAUDE, '--endpoint', endpoint];
+  const args = [here('rig/run.mjs'), file, '--claude', CLAUDE, '--endpoint', endpoint, ...flags];
   const { stdout } = await promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 26 });
   return stdout
     .trim()

@@ -1,12 +1,14 @@
 #!/usr/bin/env node
 // Runs a real Claude Code through a scenario, against a scripted model, and exports its telemetry.
 // It runs in a throw-away home, and prints a line of JSON for each call: whether it prompted, and whether it was refused.
+// In a scenario, {home} and {cwd} stand for its folders. `--home` names that home, which must not exist yet.
 import { execFileSync, spawn } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { prepare, startModel } from './model.mjs';
 import { startRecorder } from './recorder.mjs';
@@ -19,6 +21,7 @@ const {
   options: {
     claude: { type: 'string' },
     endpoint: { type: 'string' },
+    home: { type: 'string' },
     record: { type: 'string' },
     settings: { type: 'string' },
     protocol: { type: 'string', default: 'http/json' },
@@ -26,7 +29,11 @@ const {
     terminal: { type: 'boolean', default: false },
   },
 });
-const scenario = JSON.parse(readFileSync(scenarioFile, 'utf8'));
+const home = options.home ?? mkdtempSync(join(tmpdir(), 'dev-'));
+if (options.home) mkdirSync(home);
+const cwd = join(home, 'shop');
+const read = (file) => JSON.parse(readFileSync(file, 'utf8').replaceAll('{home}', home).replaceAll('{cwd}', cwd));
+const scenario = read(scenarioFile);
 const plan = prepare(scenario.script);
 const model = await startModel(plan);
 const recorder = options.record && (await startRecorder(options.record, options.protocol));
@@ -34,8 +41,6 @@ const endpoint = recorder ? `http://127.0.0.1:${recorder.address().port}` : opti
 if (!['127.0.0.1', 'localhost', '[::1]'].includes(new URL(endpoint).hostname))
   throw new Error('--endpoint must be on loopback');
 
-const home = mkdtempSync(join(tmpdir(), 'dev-'));
-const cwd = join(home, 'shop');
 const apiKey = 'placeholder-for-the-scripted-model';
 mkdirSync(join(home, '.claude'));
 mkdirSync(cwd);
@@ -46,7 +51,8 @@ writeFileSync(
 writeFileSync(join(cwd, 'Makefile'), 'all:\n\t@sleep 0.2\nbroken:\n\t@exit 2\n');
 writeFileSync(join(cwd, 'deploy.sh'), '#!/bin/sh\necho deployed\n', { mode: 0o755 });
 writeFileSync(join(home, '.gitconfig'), '[user]\nname=Dev\nemail=dev@example.com\n');
-const extra = options.settings ? JSON.parse(readFileSync(options.settings, 'utf8')) : {};
+const tracker = { command: process.execPath, args: [fileURLToPath(new URL('mcp-server.mjs', import.meta.url))] };
+const extra = options.settings ? read(options.settings) : {};
 writeFileSync(join(home, '.claude/settings.json'), JSON.stringify({ ...scenario.settings, ...extra }));
 writeFileSync(
   join(home, '.claude.json'),
@@ -54,8 +60,13 @@ writeFileSync(
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [apiKey.slice(-20)], rejected: [] },
     projects: { [cwd]: { hasTrustDialogAccepted: true } },
+    ...(scenario.mcp && { mcpServers: { tracker } }),
   }),
 );
+for (const [name, text] of Object.entries(scenario.files ?? {})) {
+  mkdirSync(dirname(join(cwd, name)), { recursive: true });
+  writeFileSync(join(cwd, name), text);
+}
 
 // Nothing of the caller's environment is passed on.
 const env = {
@@ -90,7 +101,7 @@ execFileSync(
   ],
   { cwd, env },
 );
-const mode = ['--permission-mode', scenario.mode ?? 'default'];
+const mode = ['--permission-mode', scenario.mode ?? 'default', ...(scenario.args ?? [])];
 
 /** Headless, as the Agent SDK runs it: prompts arrive on stdout and are answered on stdin. */
 async function headless() {
@@ -130,6 +141,10 @@ async function headless() {
         return send({ type: 'control_request', request_id: call.id, request: { subtype: 'interrupt' } });
       const response =
         call.answer === 'no' ? { behavior: 'deny', message: 'No.' } : { behavior: 'allow', updatedInput: call.input };
+      if (call.switch_to) {
+        const request = { subtype: 'set_permission_mode', mode: call.switch_to };
+        send({ type: 'control_request', request_id: call.id, request });
+      }
       send({ type: 'control_response', response: { subtype: 'success', request_id: message.request_id, response } });
     });
   }
@@ -182,6 +197,7 @@ const calls = plan.calls.map(
     tool_use_id: id,
     tool: name,
     command: input.command,
+    ...(!input.command && { input }),
     prompted,
     refused,
     reason,
@@ -192,5 +208,11 @@ const calls = plan.calls.map(
 const log = calls.map((call) => JSON.stringify(call)).join('\n');
 if (recorder) writeFileSync(join(options.record, 'calls.jsonl'), `${log}\n`);
 else await new Promise((resolve) => process.stdout.write(`${log}\n`, resolve));
+for (const [folder, name] of [
+  [join(home, '.claude/projects'), 'projects'],
+  [join(cwd, '.claude'), 'project-settings'],
+]) {
+  if (recorder && existsSync(folder)) cpSync(folder, join(options.record, name), { recursive: true });
+}
 rmSync(home, { recursive: true, force: true });
 process.exit(0);
