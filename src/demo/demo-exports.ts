@@ -1,5 +1,5 @@
 import { generateExports } from './generate-exports.ts';
-import type { Person } from './model/company.ts';
+import { BAD_UPDATE, type Person } from './model/company.ts';
 import { generateSessions } from './model/generate-sessions.ts';
 import type { ClientExport } from './records/client-export.ts';
 import { generateSdkExports } from './sdk/generate-sdk-exports.ts';
@@ -10,7 +10,10 @@ const CALLS_TO_A_CONVERSATION = 40;
 const MOST_CONVERSATIONS = 500;
 const BYPASSER = 4;
 
-/** Leaves no page to chance: one person skips prompts, and one team has no managed settings and no command text. */
+/**
+ * Leaves no page to chance: one person skips prompts, one in eight has a bad update, and one team has no managed
+ * settings and no command text.
+ */
 function recast(person: Person, index: number): Person {
   const { hasManagedSettings } = person.team;
   const isAudited = index === BYPASSER || !hasManagedSettings;
@@ -18,7 +21,7 @@ function recast(person: Person, index: number): Person {
     ...person,
     team: { ...person.team, sendsCommandText: hasManagedSettings },
     // Only a current client reports its mode and its managed settings.
-    version: isAudited ? '2.1.358' : person.version,
+    version: isAudited ? '2.1.358' : index % 8 === 2 ? BAD_UPDATE : person.version,
     usualMode: index === BYPASSER ? 'bypassPermissions' : person.usualMode,
   };
 }

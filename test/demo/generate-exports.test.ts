@@ -46,6 +46,19 @@ describe('generated traffic', () => {
     expect(late).toEqual([]);
   });
 
+  it('has prompts that overlap, and prompts that are left open for hours', () => {
+    const prompts = [...generateSessions({ ...options, calls: 20_000 })].map(({ turns }) =>
+      turns
+        .flatMap((turn) => turn.calls.filter(({ permission }) => permission.decidedBy === 'person'))
+        .map(({ start, permission }) => ({ start, end: start + permission.waitMs })),
+    );
+    const overlapping = prompts.flatMap((own) =>
+      own.filter((a) => own.some((b) => b.start < a.start && a.start < b.end)),
+    );
+    expect(overlapping.length / prompts.flat().length).toSatisfy((share: number) => share > 0.01 && share < 0.1);
+    expect(prompts.flat().some(({ start, end }) => end - start > 12 * 3_600_000)).toBe(true);
+  });
+
   it('has about seven records a call, of about the size of real ones', () => {
     const batches = [...collectorBatches(exports)];
     const records = batches.reduce((sum, batch) => sum + batch.records, 0);

@@ -43,6 +43,14 @@ export function pickAction(stack: Stack, random: Random): Action {
   return { tool: 'Bash', command, risk, medianMs, failureRate };
 }
 
+/** The same action, on a client that has the bad update. */
+export function afterBadUpdate(action: Action, random: Random): Action {
+  const { command, failureRate } = action;
+  if (!command) return action;
+  const unparsed = random.chance(0.12) && { commandClass: 'unparsed', argv0: 'unparsed' };
+  return { ...action, command: { ...command, ...unparsed }, failureRate: 0.25 + failureRate };
+}
+
 /** The client names only the programs that it can class, and looks past `sudo` and assignments. */
 function programOf(template: string, commandClass: string): string {
   if (commandClass === 'other' || commandClass === 'unparsed') return commandClass;

@@ -2,7 +2,11 @@ import type { Random } from '../random.ts';
 
 export type Stack = 'node' | 'python' | 'go';
 export type PermissionMode = 'default' | 'acceptEdits' | 'auto' | 'bypassPermissions';
-export type Version = '2.1.200' | '2.1.268' | '2.1.358';
+/** An invented update, which fails more often and classes less. Nobody has it unless they are recast. */
+export const BAD_UPDATE = '2.1.999';
+export type Version = '2.1.200' | '2.1.268' | '2.1.358' | typeof BAD_UPDATE;
+
+export const isCurrent = (version: Version): boolean => version === '2.1.358' || version === BAD_UPDATE;
 
 export interface Team {
   readonly id: string;
@@ -12,6 +16,8 @@ export interface Team {
   readonly sendsCommandText: boolean;
   readonly sendsMetrics: boolean;
   readonly hasBashHook: boolean;
+  /** Runs a formatter after each edit. */
+  readonly hasFormatHook: boolean;
   readonly hasManagedSettings: boolean;
   /** Command prefixes: `git add` stands for the rule `Bash(git add *)`. */
   readonly rules: Readonly<Record<'allow' | 'ask' | 'deny', readonly string[]>>;
@@ -54,6 +60,7 @@ function generateTeam(index: number): Team {
     sendsCommandText: index % 2 === 0,
     sendsMetrics: index % 3 === 1,
     hasBashHook: index % 5 === 2,
+    hasFormatHook: index % 5 === 1,
     hasManagedSettings,
     rules: {
       allow: index % 3 === 0 ? ['git add'] : ['git add', 'mkdir', 'make lint'],
@@ -92,5 +99,5 @@ function generatePerson(index: number, team: Team, random: Random): Person {
 
 export function pickMode(version: Version, random: Random): PermissionMode {
   const { mode } = random.weighted(modes);
-  return mode === 'auto' && version !== '2.1.358' ? 'default' : mode;
+  return mode === 'auto' && !isCurrent(version) ? 'default' : mode;
 }

@@ -33,15 +33,19 @@ function planSessions(options: TrafficOptions): SessionPlan[] {
   const random = new Random(seed);
   const people = generateCompany(users, random).map(recast);
   const plans: SessionPlan[] = [];
+  const absences = new Random(seed, -1);
   for (let left = calls; left > 0; ) {
     const person = random.chance(0.5) ? random.favour(people) : random.pick(people);
     const start = workingTime(person, end - days * dayMs, end, random);
+    // Now and then a prompt is left open over a night or a weekend.
+    const absenceMs = absences.chance(0.01) ? absences.favour([15, 15, 62]) * hourMs : 0;
     const plan = {
       seed,
       index: plans.length,
       person,
       start,
       calls: random.around(sessionCalls, 0.9, Math.min(left, 400)),
+      absenceMs: start + absenceMs < end - 2 * dayMs ? absenceMs : 0,
     };
     plans.push(endingBy(end, plan));
     left -= plan.calls;
@@ -59,7 +63,7 @@ function workingTime(person: Person, from: number, to: number, random: Random): 
   }
 }
 
-/** Starts a session earlier if it would run past the end. None lasts anywhere near two days. */
+/** Starts a session earlier if it would run past the end. But for an absence, none lasts anywhere near two days. */
 function endingBy(end: number, plan: SessionPlan): SessionPlan {
   if (plan.start < end - 2 * dayMs) return plan;
   return { ...plan, start: plan.start - Math.max(0, playSession(plan).end - end) };

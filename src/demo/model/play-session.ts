@@ -1,7 +1,7 @@
 import { Random } from '../random.ts';
-import { type Action, pickAction } from './action.ts';
-import { type PermissionMode, type Person, pickMode } from './company.ts';
-import { decidePermission, type Entrypoint, type Setting } from './permission.ts';
+import { type Action, afterBadUpdate, pickAction } from './action.ts';
+import { BAD_UPDATE, type PermissionMode, type Person, pickMode } from './company.ts';
+import { decidePermission, type Entrypoint, type Permission, type Setting } from './permission.ts';
 import type { Call, Execution, ModelRequest, Session, Subagent, Turn } from './session.ts';
 
 /** All that is needed to play a session; a plan always plays the same way. */
@@ -11,6 +11,8 @@ export interface SessionPlan {
   readonly person: Person;
   readonly start: number;
   readonly calls: number;
+  /** For this long the person is gone while the session's first prompt stands open. */
+  readonly absenceMs: number;
 }
 
 interface TurnInPlay {
@@ -19,6 +21,8 @@ interface TurnInPlay {
   readonly model: Model;
   readonly requests: ModelRequest[];
   readonly calls: Call[];
+  /** What is still to come of the plan's absence, shared by the session's turns. */
+  readonly absence: { ms: number };
   now: number;
 }
 
@@ -38,18 +42,20 @@ type Model = (typeof models)[number];
 
 const delegation: Action = { tool: 'Agent', risk: 'read_only', medianMs: 0, failureRate: 0 };
 
-export function playSession({ seed, index, person, start, calls }: SessionPlan): Session {
+export function playSession({ seed, index, person, start, calls, absenceMs }: SessionPlan): Session {
   const random = new Random(seed, index + 1);
   const entrypoint = random.weighted(entrypoints).name;
   const model = random.weighted(models);
   const turns: Turn[] = [];
+  const absence = { ms: absenceMs };
   let mode: PermissionMode = person.usualMode;
   let now = start + random.between(500, 20_000);
   for (let left = calls; left > 0; ) {
     if (turns.length > 0) now += random.around(70_000, 1, 1_800_000);
     if (turns.length > 0 && random.chance(0.05)) mode = pickMode(person.version, random);
     const count = entrypoint === 'sdk-cli' ? left : random.around(9, 0.8, left);
-    const play: TurnInPlay = { random, setting: { person, entrypoint, mode }, model, requests: [], calls: [], now };
+    const setting = { person, entrypoint, mode };
+    const play: TurnInPlay = { random, setting, model, requests: [], calls: [], absence, now };
     playAgent(play, count, undefined);
     const ids = { promptId: random.uuid(), traceId: random.hex(32), spanId: random.hex(16) };
     turns.push({ ...ids, start: now, end: play.now, mode, requests: play.requests, calls: play.calls });
@@ -68,11 +74,12 @@ function playAgent(play: TurnInPlay, calls: number, subagent: Subagent | undefin
     const request = askModel(play, subagent, false);
     const left = target - play.calls.length;
     if (!subagent && left > 4 && random.chance(0.04)) {
-      playCall(play, request, delegation, () => delegate(play, random.between(3, Math.min(left - 1, 20))));
+      delegate(play, request, random.between(4, Math.min(left, 21)));
       continue;
     }
     for (let wanted = random.around(1.4, 0.6, left); wanted > 0; wanted--) {
-      const action = pickAction(setting.person.team.stack, random);
+      const picked = pickAction(setting.person.team.stack, random);
+      const action = setting.person.version === BAD_UPDATE ? afterBadUpdate(picked, random) : picked;
       playCall(play, request, action, () => execute(action, random));
     }
   }
@@ -82,11 +89,15 @@ function playAgent(play: TurnInPlay, calls: number, subagent: Subagent | undefin
 function playCall(play: TurnInPlay, request: ModelRequest, action: Action, run: () => Execution): void {
   const { random } = play;
   const start = play.now;
-  const permission = decidePermission(action, play.setting, random);
+  const permission = inItsTurn(play, decidePermission(action, play.setting, random));
   play.now += permission.waitMs;
   const execution = permission.decision === 'accept' ? run() : undefined;
   const durationMs = permission.waitMs + (execution?.durationMs ?? 0) + random.between(0, 3);
   const { tool, command } = action;
+  const isFormatted = play.setting.person.team.hasFormatHook && execution?.succeeded && /^(Edit|Write)$/.test(tool);
+  const formatting = isFormatted
+    ? { durationMs: random.around(2600, 0.5), succeeded: !random.chance(0.03) }
+    : undefined;
   play.calls.push({
     toolUseId: `toolu_${random.hex(24)}`,
     request,
@@ -96,8 +107,20 @@ function playCall(play: TurnInPlay, request: ModelRequest, action: Action, run: 
     durationMs,
     permission,
     execution,
+    formatting,
   });
-  play.now = start + durationMs + random.between(1, 15);
+  play.now = start + durationMs + (formatting?.durationMs ?? 0) + random.between(1, 15);
+}
+
+/** A person answers one prompt at a time, so one that comes while another is open also waits for that. */
+function inItsTurn({ calls, absence, now }: TurnInPlay, permission: Permission): Permission {
+  if (permission.decidedBy !== 'person') return permission;
+  const answers = calls.map(({ start, permission: { decidedBy, waitMs } }) =>
+    decidedBy === 'person' && start <= now ? start + waitMs : now,
+  );
+  const waitMs = Math.max(now, ...answers) - now + absence.ms + permission.waitMs;
+  absence.ms = 0;
+  return { ...permission, waitMs };
 }
 
 function execute(action: Action, random: Random): Execution {
@@ -105,11 +128,21 @@ function execute(action: Action, random: Random): Execution {
   return { spanId: random.hex(16), durationMs, succeeded: !random.chance(action.failureRate) };
 }
 
-function delegate(play: TurnInPlay, calls: number): Execution {
-  const start = play.now;
-  const spanId = play.random.hex(16);
-  playAgent(play, calls, { id: `a${play.random.hex(16)}`, parentSpanId: spanId });
-  return { spanId, durationMs: play.now - start, succeeded: true };
+/** Shares at most `calls`, the `Agent` calls included, among up to three subagents that work at once. */
+function delegate(play: TurnInPlay, request: ModelRequest, calls: number): void {
+  const { random, now: start } = play;
+  const agents = random.between(1, Math.min(3, Math.floor(calls / 2)));
+  let end = start;
+  for (let agent = 0; agent < agents; agent++) {
+    play.now = start + agent * 10;
+    playCall(play, request, delegation, () => {
+      const [begun, spanId] = [play.now, random.hex(16)];
+      playAgent(play, Math.floor(calls / agents) - 1, { id: `a${random.hex(16)}`, parentSpanId: spanId });
+      return { spanId, durationMs: play.now - begun, succeeded: true };
+    });
+    end = Math.max(end, play.now);
+  }
+  play.now = end;
 }
 
 function askModel(play: TurnInPlay, subagent: Subagent | undefined, endsTurn: boolean): ModelRequest {

@@ -56,6 +56,8 @@ export interface Call {
   readonly permission: Permission;
   /** Undefined when the call was refused. */
   readonly execution: Execution | undefined;
+  /** The formatter that ran after it, if one did. */
+  readonly formatting: Omit<Execution, 'spanId'> | undefined;
 }
 
 export interface Execution {

@@ -1,3 +1,4 @@
+import { isCurrent as isCurrentVersion } from '../model/company.ts';
 import { repositoryOwner, type Session } from '../model/session.ts';
 import type { Client } from './client-export.ts';
 
@@ -14,7 +15,7 @@ export interface Quirks {
 }
 
 export function quirksOf({ person, entrypoint }: Session): Quirks {
-  const isCurrent = person.version === '2.1.358';
+  const isCurrent = isCurrentVersion(person.version);
   const isTerminal = entrypoint === 'cli';
   return {
     isCurrent,

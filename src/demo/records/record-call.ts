@@ -1,11 +1,19 @@
 import type { Call, Execution, Turn } from '../model/session.ts';
 import type { Recorder } from './recorder.ts';
 
-/** The three spans and two events of a call, and the events of a hook around it. */
+/** The three spans and two events of a call, and the events of hooks around it. */
 export function recordCall(out: Recorder, turn: Turn, call: Call): void {
   const spanId = out.random.hex(16);
   const parameters = toolParameters(out, call);
-  if (call.command && out.session.person.team.hasBashHook) recordHook(out, turn, call);
+  if (call.command && out.session.person.team.hasBashHook) {
+    const outcome = call.permission.decidedBy === 'hook' ? 'num_blocking' : 'num_success';
+    recordHook(out, turn, 'PreToolUse', call, call.start, out.random.between(20, 120), outcome);
+  }
+  if (call.formatting) {
+    const { durationMs, succeeded } = call.formatting;
+    const end = call.start + call.durationMs + durationMs;
+    recordHook(out, turn, 'PostToolUse', call, end, durationMs, succeeded ? 'num_success' : 'num_non_blocking_error');
+  }
   recordWait(out, turn, call, spanId);
   recordDecision(out, turn, call, parameters);
   if (call.execution) {
@@ -143,33 +151,36 @@ function recordResult(out: Recorder, turn: Turn, call: Call, execution: Executio
   });
 }
 
-const hook = {
-  hook_event: 'PreToolUse',
-  hook_name: 'PreToolUse:Bash',
-  num_hooks: '1',
-  managed_only: 'false',
-  hook_source: 'merged',
-  safe_mode: 'false',
-};
-const hookPassed = {
-  ...hook,
-  num_success: '1',
+const hookCounts = {
+  num_success: '0',
   num_blocking: '0',
   num_non_blocking_error: '0',
   num_cancelled: '0',
-  total_duration_ms: '0',
   stdout_chars: '0',
   additional_context_chars: '0',
   system_message_chars: '0',
   initial_user_message_chars: '0',
   num_outputs_persisted: '0',
 };
-const hookBlocked = { ...hookPassed, num_success: '0', num_blocking: '1' };
 
-function recordHook(out: Recorder, turn: Turn, call: Call): void {
-  const blocks = call.permission.decidedBy === 'hook';
-  const durationMs = out.random.between(20, 120);
-  out.event('hook_execution_start', call.start - durationMs, turn, hook);
-  const outcome = blocks ? hookBlocked : hookPassed;
-  out.event('hook_execution_complete', call.start, turn, { ...outcome, total_duration_ms: String(durationMs) });
+function recordHook(
+  out: Recorder,
+  turn: Turn,
+  event: string,
+  { tool }: Call,
+  end: number,
+  durationMs: number,
+  outcome: keyof typeof hookCounts,
+): void {
+  const hook = {
+    hook_event: event,
+    hook_name: `${event}:${tool}`,
+    num_hooks: '1',
+    managed_only: 'false',
+    hook_source: 'merged',
+    safe_mode: 'false',
+  };
+  out.event('hook_execution_start', end - durationMs, turn, hook);
+  const ended = { ...hook, ...hookCounts, [outcome]: '1', total_duration_ms: String(durationMs) };
+  out.event('hook_execution_complete', end, turn, ended);
 }

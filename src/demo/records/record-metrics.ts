@@ -14,29 +14,37 @@ export function recordMetrics(session: Session): PointRecord[] {
     const minute = Math.floor((request.start + request.durationMs - session.start) / intervalMs);
     minutes.set(minute, [...(minutes.get(minute) ?? []), request]);
   }
-  return [...minutes].flatMap(([minute, requests]) => {
-    const start = session.start + minute * intervalMs;
-    const time = Math.min(start + intervalMs, session.end);
-    const point = ({ name, description, unit }: typeof cost, value: number, attributes: Attributes): PointRecord => {
-      return { name, description, unit, start, time, value, attributes };
-    };
-    const sum = (read: (request: ModelRequest) => number) => requests.reduce((total, each) => total + read(each), 0);
-    const points = minute === 0 ? [point(sessionCount, 1, { start_type: 'fresh' })] : [];
-    const model = requests[0]?.model;
-    if (!model) return points;
-    const usage = (type?: string) => ({ model, canonical_model: model, query_source: 'main', effort: 'medium', type });
-    return points.concat(
-      point(cost, sum((request) => request.costMicros) / 1e6, usage()),
-      tokenTypes.map(([type, field]) =>
-        point(
-          tokens,
-          sum((request) => request[field]),
-          usage(type),
+  return [...minutes]
+    .sort(([a], [b]) => a - b)
+    .flatMap(([minute, requests]) => {
+      const start = session.start + minute * intervalMs;
+      const time = Math.min(start + intervalMs, session.end);
+      const point = ({ name, description, unit }: typeof cost, value: number, attributes: Attributes): PointRecord => {
+        return { name, description, unit, start, time, value, attributes };
+      };
+      const sum = (read: (request: ModelRequest) => number) => requests.reduce((total, each) => total + read(each), 0);
+      const points = minute === 0 ? [point(sessionCount, 1, { start_type: 'fresh' })] : [];
+      const model = requests[0]?.model;
+      if (!model) return points;
+      const usage = (type?: string) => ({
+        model,
+        canonical_model: model,
+        query_source: 'main',
+        effort: 'medium',
+        type,
+      });
+      return points.concat(
+        point(cost, sum((request) => request.costMicros) / 1e6, usage()),
+        tokenTypes.map(([type, field]) =>
+          point(
+            tokens,
+            sum((request) => request[field]),
+            usage(type),
+          ),
         ),
-      ),
-      point(activeTime, sum((request) => request.durationMs) / 1000, { type: 'cli' }),
-    );
-  });
+        point(activeTime, sum((request) => request.durationMs) / 1000, { type: 'cli' }),
+      );
+    });
 }
 
 const tokenTypes = [
