@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { OtlpRecord, Source, Value } from '../otlp/records.ts';
 import { asText, label } from '../sources/coerce.ts';
 import { ORIGIN_NAMES, type OriginDimension } from './dimensions.ts';
+import { userOf } from './person.ts';
 
 /** Who sent a record, and from where. `resource` is a JSON object of text values, with sorted keys. */
 export type Origin = { readonly [Name in OriginDimension]: string | null } & { readonly resource: string };
@@ -49,6 +50,7 @@ export function originOf(record: OtlpRecord): Origin {
   const resource = resourceOf(record.source);
   let user: string | null = null;
   for (const key of USER_ATTRIBUTES) user ??= inherited(record, key);
+  user &&= userOf(user);
   const name = inherited(record, 'vcs.repository.name');
   const owner = name && inherited(record, 'vcs.owner.name');
   const repository = owner ? `${owner}/${name}` : name;

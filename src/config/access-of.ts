@@ -1,6 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { type Dimension, isOfOrigin, ORIGIN_NAMES, RESOURCE_PREFIX } from '../calls/dimensions.ts';
+import { asStored } from '../calls/person.ts';
 import { AGGREGATE_DIMENSIONS, type Limits } from '../insights/asking/limits.ts';
 import { invalid } from '../runtime/problem.ts';
 import type { Config } from './options.ts';
@@ -49,7 +50,7 @@ function limitsOf(token: NonNullable<Config['limited_tokens']>[number], index: n
   const place = `limited_tokens.${index}`;
   const filters = Object.entries(filter).map(([key, values]) => {
     const dimension = key as Dimension;
-    if (isOfOrigin(dimension)) return { dimension, values: [values].flat() };
+    if (isOfOrigin(dimension)) return { dimension, values: asStored(dimension, [values].flat()) };
     throw invalid(`${place}.filter cannot have "${key}"; choose from team, ${ORIGIN_NAMES.join(', ')}, resource.<key>`);
   });
   if (filters.length === 0 && !aggregates_only) {

@@ -1,6 +1,6 @@
 import { CsvError, parse } from 'csv-parse/sync';
+import { type Roster, userOf } from '../calls/person.ts';
 import { invalid } from '../runtime/problem.ts';
-import type { Roster } from '../store/contract.ts';
 import { readText } from './read-config-file.ts';
 
 /** Titles, in lower case and with letters only. Beside an email column, a "user" column is more likely a name. */
@@ -23,7 +23,7 @@ export function readRoster(file: string): { roster: Roster; teamless: number[] }
   const roster = new Map<string, string>();
   const teamless: number[] = [];
   for (const { cells, line } of rows) {
-    const [user, team] = [cells[userColumn]?.toLowerCase(), cells[teamColumn]];
+    const [user, team] = [userOf(cells[userColumn] ?? ''), cells[teamColumn]];
     if (cells.slice(width).some(Boolean)) {
       throw invalid(`${file}, line ${line}: more cells than titles; put quotes around a name that has a separator`);
     }

@@ -1,6 +1,7 @@
 import type { Call, JoinSettings } from '../calls/call.ts';
 import type { Dimension } from '../calls/dimensions.ts';
 import type { Origin } from '../calls/origin.ts';
+import type { Roster } from '../calls/person.ts';
 import type { Amounts } from '../calls/usage.ts';
 import type { Signal } from '../otlp/records.ts';
 import type { Rejections } from '../otlp/rejections.ts';
@@ -181,9 +182,6 @@ export interface StoredDocument {
 }
 
 export type DocumentChange = Omit<StoredDocument, 'body'> & { readonly body: string | null };
-
-/** Teams by user. Users are in lower case, and match whatever their case in telemetry. */
-export type Roster = ReadonlyMap<string, string>;
 
 /** Both are starts of UTC days, or 0 to keep for ever. */
 export interface Retention {

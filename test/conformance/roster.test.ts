@@ -51,6 +51,43 @@ test.for([{}, { pseudonym_key: 'sixteen characters or more' }])('the roster give
   expect((await service.get('/status')).coverage).toMatchObject({ silent: { count: 2 }, too_old: { count: 1 } });
 });
 
+test.for([{}, { pseudonym_key: 'sixteen characters or more' }])('every spelling is one user (%j)', async (settings) => {
+  const spellings = ['Émile@example.com', 'émile@EXAMPLE.com', 'E\u0301mile@example.com', 'e\u0301mile@example.com'];
+  const roster = scratch('roster.csv');
+  writeFileSync(roster, `user,team\n${spellings[2]},payments\n`);
+  const service = await serve({ roster, ...settings });
+  for (const [n, email] of spellings.entries()) {
+    const own = { 'user.email': email, 'session.id': `s${n}` };
+    await service.send(
+      traces([tool(n + 1, own)], { 'team.id': 'search' }),
+      logs([log('api_request', { ...own, cost_usd: 1 })]),
+    );
+  }
+  expect((await service.get('/stats?group_by=user,team')).rows).toMatchObject([{ team: 'payments', calls: 4 }]);
+  for (const path of ['/calls', '/sessions', '/events']) {
+    expect((await service.get(`${path}?team=payments`)).rows).toHaveLength(4);
+    expect((await service.get(`${path}?team=search`)).rows).toEqual([]);
+  }
+});
+
+test("a filter and a token's limit take any spelling, and an account's id keeps its case", async () => {
+  const service = await serve({
+    read_token: 'all',
+    limited_tokens: [{ token: 'own', filter: { user: 'ÉMILE@example.com' } }],
+  });
+  const account = 'user_01BWBeN28AbCdEfGhIjKlMn';
+  await service.send(traces([tool(1, { 'user.email': 'Émile@example.com' }), tool(2, { 'user.account_id': account })]));
+  const users = async (token, query = '') => {
+    const reply = await fetch(`${service.url}/api/v1/calls?${query}`, {
+      headers: { authorization: `Bearer ${token}` },
+    });
+    return (await reply.json()).rows.map(({ user }) => user);
+  };
+  expect(await users('own')).toEqual(['émile@example.com']);
+  expect(await users('all', 'user=E%CC%81mile@Example.com')).toEqual(['émile@example.com']);
+  expect(await users('all', `user=${account}`)).toEqual([account]);
+});
+
 test('a changed file applies to stored calls, and a broken or absent one changes nothing', async () => {
   const { service, roster } = await company({ log_level: 'silent' });
   writeFileSync(roster, 'user,team\ngus@example.com,new\n');

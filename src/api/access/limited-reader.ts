@@ -1,11 +1,11 @@
 import type { Dimension } from '../../calls/dimensions.ts';
+import { teamsBy } from '../../calls/person.ts';
 import { matchesRecord } from '../../insights/archived-events.ts';
 import type { Limits } from '../../insights/asking/limits.ts';
 import { RequestBuilder } from '../../otlp/protobuf/request-builder.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { eachRecord } from '../../store/chunk-entries.ts';
 import { ALL_TIME, type Filter, type Grouping, type Selection, type StoreReader } from '../../store/contract.ts';
-import { teamsBy } from '../../store/team-of.ts';
 
 /**
  * The store as a limited token sees it. This is the one place that enforces limits: a question gets nothing else to
@@ -81,6 +81,6 @@ async function limitedRoster(store: StoreReader, filters: readonly Filter[]) {
   const selection = { ...ALL_TIME, filters };
   const senders = (await store.senders(selection)).map(({ origin }) => origin.user);
   const callers = (await store.tallyCalls(selection, { by: ['user'] })).groups.map(({ values }) => values[0]);
-  const seen = new Set([...senders, ...callers].map((user) => user?.toLowerCase()));
+  const seen = new Set([...senders, ...callers]);
   return new Map(roster.filter(([user]) => seen.has(user)));
 }

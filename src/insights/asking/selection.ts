@@ -1,5 +1,6 @@
 import Type, { type TProperties } from 'typebox';
 import { CLOSED_DIMENSIONS, type Dimension, RESOURCE_PREFIX } from '../../calls/dimensions.ts';
+import { asStored } from '../../calls/person.ts';
 import { invalid } from '../../runtime/problem.ts';
 import type { Filter, Selection } from '../../store/contract.ts';
 import type { Dimensions } from './question.ts';
@@ -42,7 +43,7 @@ export function readDimension(parameter: string, name: string, dimensions: Dimen
 export function readFilters(query: Readonly<Record<string, unknown>>, dimensions: Dimensions): Filter[] {
   const filters = new Map<Dimension, Filter['values']>();
   for (const [name, values] of Object.entries(query)) {
-    if (isDimension(name, dimensions)) filters.set(name, values as string[]);
+    if (isDimension(name, dimensions)) filters.set(name, asStored(name, values as string[]));
   }
   for (const name of listed(query.missing as string[] | undefined)) {
     const dimension = readDimension('missing', name, dimensions);

@@ -36,7 +36,7 @@ export async function coverageOf(store: StoreReader, now: number, limits?: Limit
   const lastSeen = new Map<string, number>();
   const clients = new Map<string, Origin>();
   for (const { origin, last } of (await store.senders({ ...ALL_TIME, filters: [] })).sort((a, b) => a.last - b.last)) {
-    const user = origin.user?.toLowerCase();
+    const { user } = origin;
     if (user) lastSeen.set(user, last);
     if (user && isClaudeCode(origin.service)) clients.set(user, origin);
   }

@@ -1,4 +1,5 @@
 import { inherited, USER_ATTRIBUTES } from '../../calls/origin.ts';
+import { caseless } from '../../calls/person.ts';
 import type { OtlpRecord } from '../../otlp/records.ts';
 
 /** Every id by which a record names its sender, the most telling first. */
@@ -13,19 +14,19 @@ export class Person {
   readonly ids: Set<string>;
 
   constructor(ids: readonly string[]) {
-    this.#named = new Set(ids.map((id) => id.toLowerCase()));
+    this.#named = new Set(ids.map((id) => caseless(id)));
     this.ids = new Set(ids);
   }
 
   /** Call this on every record before `sent`. */
   learn(record: OtlpRecord): void {
     const ids = personalIds(record);
-    if (ids.some((id) => this.#named.has(id.toLowerCase()))) for (const id of ids) this.ids.add(id);
+    if (ids.some((id) => this.#named.has(caseless(id)))) for (const id of ids) this.ids.add(id);
   }
 
   /** A machine's anonymous id may be shared, so a learned id counts only where the record has no better one. */
   sent(record: OtlpRecord): boolean {
     const ids = personalIds(record);
-    return ids.some((id) => this.#named.has(id.toLowerCase())) || this.ids.has(ids[0] ?? '');
+    return ids.some((id) => this.#named.has(caseless(id))) || this.ids.has(ids[0] ?? '');
   }
 }

@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import { caseless } from '../../calls/person.ts';
 
 /** What is kept of a record, decided before anything is written. */
 export interface Privacy {
@@ -16,5 +17,5 @@ const PSEUDONYM = /^p_[0-9a-f]{20}$/;
 
 /** A keyed hash of a personal id, whatever its case. A pseudonym stays as it is, so that scrubbing twice changes nothing. */
 export function pseudonym(id: string, key: string): string {
-  return PSEUDONYM.test(id) ? id : `p_${createHmac('sha256', key).update(id.toLowerCase()).digest('hex').slice(0, 20)}`;
+  return PSEUDONYM.test(id) ? id : `p_${createHmac('sha256', key).update(caseless(id)).digest('hex').slice(0, 20)}`;
 }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Roster } from '../contract.ts';
+import type { Roster } from '../../calls/person.ts';
 import type { Connection } from './connection.ts';
 
 export async function readRoster(connection: Connection): Promise<Roster> {
@@ -11,6 +11,5 @@ export async function readRoster(connection: Connection): Promise<Roster> {
 
 /** The whole roster is one row, so that it changes at once. */
 export function saveRoster(connection: Connection, roster: Roster): Promise<void> {
-  const users = [...roster.keys()].map((user) => user.toLowerCase());
-  return connection.insert('roster', [{ users, teams: [...roster.values()] }]);
+  return connection.insert('roster', [{ users: [...roster.keys()], teams: [...roster.values()] }]);
 }

@@ -13,7 +13,7 @@ export function valueSql(dimension: Dimension): Sql {
   if (dimension.startsWith(RESOURCE_PREFIX)) return resourceValue(dimension.slice(RESOURCE_PREFIX.length));
   if (dimension === 'tool_use_id') return sql`if(startsWith(key, ${SPAN_KEY_PREFIX}), '', key)`;
   if (dimension !== 'team') return sql.id(dimension);
-  const listed = sql`transform(lowerUTF8(user), ${rosterList('users')}, ${rosterList('teams')}, '')`;
+  const listed = sql`transform(toString(user), ${rosterList('users')}, ${rosterList('teams')}, '')`;
   return sql`if(${listed} = '', ${resourceValue(TEAM_ATTRIBUTE)}, ${listed})`;
 }
 

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { MIGRATIONS } from '../../../../migrations/clickhouse/index.ts';
+import { teamsBy } from '../../../calls/person.ts';
 import { invalid, Problem } from '../../../runtime/problem.ts';
 import type { Range, Selection, StoredDocument, StoreReader } from '../../contract.ts';
-import { teamsBy } from '../../team-of.ts';
 import type { ClickHouseAddress } from '../address.ts';
 import { archiveWindows } from '../archive.ts';
 import { Connection } from '../connection.ts';

@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
+import type { TeamOf } from '../../../calls/person.ts';
 import type { CallPage, Selection, StoredCall } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
-import type { TeamOf } from '../../team-of.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import { allOf, rowConditions } from './conditions.ts';

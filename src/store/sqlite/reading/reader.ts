@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
+import { type Roster, teamsBy } from '../../../calls/person.ts';
 import { invalid } from '../../../runtime/problem.ts';
 import type {
   CallPage,
   Chunk,
   Grouping,
   Range,
-  Roster,
   Selection,
   StoredCall,
   StoredDocument,
@@ -14,7 +14,6 @@ import type {
   Summary,
 } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
-import { teamsBy } from '../../team-of.ts';
 import { type Connection, explain } from '../connection.ts';
 import { Lookups } from '../format/lookup-table.ts';
 import { openForReading } from '../open-database.ts';

@@ -1,7 +1,8 @@
 import { workerData } from 'node:worker_threads';
 import type { JoinSettings } from '../../../calls/call.ts';
+import type { Roster } from '../../../calls/person.ts';
 import { serveThread } from '../../../runtime/thread.ts';
-import type { DocumentChange, Retention, Roster } from '../../contract.ts';
+import type { DocumentChange, Retention } from '../../contract.ts';
 import { openForWriting } from '../open-database.ts';
 import { findPerson, forget } from '../upkeep/forget.ts';
 import { pruneStep } from '../upkeep/prune.ts';
