@@ -1,7 +1,7 @@
 import type { Question } from '../insights/asking/question.ts';
-import { alertFigures } from '../reports/alerts/alert-figures.ts';
+import { alertFigures } from '../reports/alerts/measures.ts';
+import { storedDocuments } from '../reports/host.ts';
 import { metricFigures } from '../reports/metrics/metric-figures.ts';
-import { storedDocuments } from '../reports/surroundings.ts';
 
 /** What the service asks its reader threads for itself. These have no route. */
 export const INNER_QUESTIONS: readonly Question[] = [storedDocuments, alertFigures, metricFigures];

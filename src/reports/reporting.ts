@@ -1,9 +1,9 @@
 import { checkAlert } from './alerts/check-alert.ts';
 import { Outbox } from './delivery/outbox.ts';
 import { removed } from './documents.ts';
+import { askDocuments, type ReportHost } from './host.ts';
 import type { Plan } from './plan.ts';
 import { runSchedule } from './run-schedule.ts';
-import { askDocuments, type Surroundings } from './surroundings.ts';
 
 const TICK_MS = 1000;
 const RETRY_MS = 60_000;
@@ -21,7 +21,7 @@ interface Job {
  */
 export class Reporting {
   readonly #plan: Plan;
-  readonly #around: Surroundings;
+  readonly #host: ReportHost;
   readonly #outbox: Outbox;
   readonly #jobs: Job[];
   readonly #timer: NodeJS.Timeout | undefined;
@@ -29,15 +29,15 @@ export class Reporting {
   #isClosed = false;
   #turn: Promise<void> | undefined;
 
-  constructor(plan: Plan, around: Surroundings) {
+  constructor(plan: Plan, host: ReportHost) {
     this.#plan = plan;
-    this.#around = around;
-    const outbox = new Outbox(plan, around);
+    this.#host = host;
+    const outbox = new Outbox(plan, host);
     this.#outbox = outbox;
     this.#jobs = [
       { name: 'start', due: 0, run: () => this.#load() },
-      ...plan.schedules.map((each) => ({ name: each.name, due: 0, run: () => runSchedule(each, outbox, around) })),
-      ...plan.rules.map((each) => ({ name: each.name, due: 0, run: () => checkAlert(each, outbox, around) })),
+      ...plan.schedules.map((each) => ({ name: each.name, due: 0, run: () => runSchedule(each, outbox, host) })),
+      ...plan.rules.map((each) => ({ name: each.name, due: 0, run: () => checkAlert(each, outbox, host) })),
     ];
     if (this.#jobs.length + plan.destinations.size > 1) this.#timer = setInterval(() => this.#tick(), TICK_MS).unref();
     this.#tick();
@@ -66,13 +66,10 @@ export class Reporting {
 
   async #runDue(): Promise<void> {
     for (const job of this.#jobs) {
-      if (job.due <= this.#around.now() && !this.#isClosed) {
+      if (job.due <= this.#host.now() && !this.#isClosed) {
         job.due = await job.run().catch((error) => {
-          this.#around.warn(
-            { err: error, name: job.name },
-            'a schedule or alert failed; it is tried again in a minute',
-          );
-          return this.#around.now() + RETRY_MS;
+          this.#host.warn({ err: error, name: job.name }, 'a schedule or alert failed; it is tried again in a minute');
+          return this.#host.now() + RETRY_MS;
         });
         this.#outbox.sendDue();
       }
@@ -83,12 +80,12 @@ export class Reporting {
   /** Takes up the pending deliveries, and drops the state of what the config no longer has. */
   async #load(): Promise<number> {
     const gone = async (kind: 'alert_state' | 'report_schedule', kept: readonly { name: string }[]) =>
-      (await askDocuments(this.#around, kind))
+      (await askDocuments(this.#host, kind))
         .filter(({ name }) => !kept.some((each) => each.name === name))
         .map(({ name }) => removed(kind, name));
     const { rules, schedules } = this.#plan;
     const changes = [...(await gone('alert_state', rules)), ...(await gone('report_schedule', schedules))];
-    if (changes.length > 0) await this.#around.store.putDocuments(changes);
+    if (changes.length > 0) await this.#host.store.putDocuments(changes);
     await this.#outbox.load();
     this.#isLoaded = true;
     return Number.POSITIVE_INFINITY;

@@ -1,24 +1,24 @@
 import type { Outbox } from './delivery/outbox.ts';
 import { saved } from './documents.ts';
+import { askDocuments, type ReportHost } from './host.ts';
 import { report } from './questions.ts';
 import { queryAt, runOf, type Schedule } from './schedule.ts';
-import { askDocuments, type Surroundings } from './surroundings.ts';
 
 /**
  * Makes the latest run that is due and not yet made, and resolves with the time of the next. The run, its deliveries
  * and the schedule's progress are saved together, so a crash neither loses nor repeats it.
  */
-export async function runSchedule(schedule: Schedule, outbox: Outbox, around: Surroundings): Promise<number> {
+export async function runSchedule(schedule: Schedule, outbox: Outbox, host: ReportHost): Promise<number> {
   const { name } = schedule;
-  const now = around.now();
+  const now = host.now();
   const progress = saved('report_schedule', name, { name, done_until: now });
-  const [known] = await askDocuments(around, 'report_schedule', name);
-  if (!known) await around.store.putDocuments([progress]);
+  const [known] = await askDocuments(host, 'report_schedule', name);
+  if (!known) await host.store.putDocuments([progress]);
   const next = schedule.next(known?.done_until ?? now);
   if (next > now) return next;
 
   const due = Math.max(next, schedule.latest(now));
-  const content = await around.ask(report, queryAt(schedule, due));
+  const content = await host.ask(report, queryAt(schedule, due));
   const run = runOf(schedule, content, 'schedule', due, now);
   await outbox.add([run], [saved('report_content', run.id, content), progress]);
   return schedule.next(now);

@@ -3,8 +3,7 @@ import Type, { type Static, type TProperties } from 'typebox';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
 import { choice, several } from '../insights/asking/schemas.ts';
 import { selectionParameters } from '../insights/asking/selection.ts';
-import { PRESET_NAMES } from './alerts/presets.ts';
-import { FORMATS, MEASURE_NAMES, Title } from './choices.ts';
+import { FORMATS, MEASURE_NAMES, PRESET_NAMES, Title } from './choices.ts';
 
 const MOST_ENTRIES = 200;
 

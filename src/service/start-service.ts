@@ -13,6 +13,7 @@ import { storeAddress } from '../config/store-address.ts';
 import { Ingest } from '../ingest/ingest.ts';
 import { grpcReceiver } from '../otlp/receivers/grpc-receiver.ts';
 import { httpReceiver } from '../otlp/receivers/http-receiver.ts';
+import type { ReportHost } from '../reports/host.ts';
 import { METRICS_TYPE, metricsOf } from '../reports/metrics/metrics.ts';
 import { readPlan } from '../reports/plan.ts';
 import { Reporting } from '../reports/reporting.ts';
@@ -22,7 +23,6 @@ import { assertFree, listen, portsOf } from './listen.ts';
 import { openConfiguredWriter } from './open-configured.ts';
 import { settlePseudonymKey } from './pseudonym-key.ts';
 import { startPruning } from './start-pruning.ts';
-import { surroundingsOf } from './surroundings-of.ts';
 import { tlsOf } from './tls-of.ts';
 
 export interface Service {
@@ -74,8 +74,16 @@ export async function startService(config: Config, now: () => number = Date.now)
     app.get('/healthz', { schema: { hide: true } }, async () => ({ status: 'ok' }));
     await app.register(async (scope) => httpReceiver(scope, ingest));
     addQuestionRoutes(app, readers.answer, now);
-    const around = surroundingsOf(store, readers.answer, now, app.log);
-    const metrics = metricsOf(ingest, Object.keys(config.destinations ?? {}), around);
+    const host: ReportHost = {
+      store,
+      now,
+      warn: (fields, message) => app.log.warn(fields, message),
+      async ask({ path }, query) {
+        const { body } = await readers.answer({ path, query: { ...query }, format: 'json', now: now() });
+        return JSON.parse(new TextDecoder().decode(body));
+      },
+    };
+    const metrics = metricsOf(ingest, Object.keys(config.destinations ?? {}), host);
     app.get('/metrics', { schema: { hide: true } }, async (_, reply) => reply.type(METRICS_TYPE).send(await metrics()));
     await Promise.all([app.ready(), warm]);
 
@@ -84,7 +92,7 @@ export async function startService(config: Config, now: () => number = Date.now)
     closers.push(() => Promise.all([closeHttp(), receiver.close()]));
     const grpcPort = await listen(receiver.listener, grpc);
     const httpPort = await listen(app.server, http);
-    const reporting = plan && new Reporting(plan, around);
+    const reporting = plan && new Reporting(plan, host);
     if (reporting) closers.push(() => reporting.close());
     return { httpPort, grpcPort, reporting, close };
   } catch (error) {

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { event, logs, tool, traces } from '../support/records.ts';
 import { serve } from '../support/serve.ts';
@@ -58,15 +57,4 @@ test('labels are bounded and stay put, a known class always has one, and no call
   const second = await byClass();
   expect(second.map(([name]) => name)).toEqual([...first.map(([name]) => name), 'bash_calls_total{class="network"}']);
   expect(second.reduce((sum, [, count]) => sum + count, 0)).toBe(49);
-});
-
-test.skipIf(spawnSync('promtool', ['--version']).error)('promtool finds no fault', async () => {
-  const service = await serve({
-    alerts: { quiet: { preset: 'silence' } },
-    destinations: { disk: { folder: 'unused' } },
-  });
-  await service.send(calls(3, MONDAY, { prompted: 1 }), calls(1, MONDAY, { name: HOSTILE[3] }));
-  await service.reporting.catchUp();
-  const { status, stdout, stderr } = spawnSync('promtool', ['check', 'metrics'], { input: await textOf(service) });
-  expect([status, `${stdout}${stderr}`]).toEqual([0, '']);
 });

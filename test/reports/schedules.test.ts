@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load-config.ts';
-import { KEPT } from '../../src/reports/delivery/messages.ts';
+import { KEPT } from '../../src/reports/delivery/outbox.ts';
 import { forgetInReports } from '../../src/reports/forget-in-reports.ts';
 import { periodAt } from '../../src/reports/schedule.ts';
 import { withReader, withWriter } from '../../src/service/open-configured.ts';

@@ -1,8 +1,7 @@
 import { isoTime } from '../../insights/asking/time-range.ts';
 import type { Firing, Reading } from '../documents.ts';
 import { beyondChance, type Sampled } from '../samples.ts';
-import type { AlertFigures } from './alert-figures.ts';
-import { measureNamed } from './measures.ts';
+import { type AlertFigures, measureNamed } from './measures.ts';
 import type { Rule } from './rule.ts';
 import { messageOf } from './wording.ts';
 

@@ -4,9 +4,9 @@ import { Problem } from '../../runtime/problem.ts';
 import { newDeliveries } from '../delivery/attempt.ts';
 import type { Outbox } from '../delivery/outbox.ts';
 import { type Alert, type Notice, type Reading, saved, timedId } from '../documents.ts';
-import { askDocuments, type Surroundings } from '../surroundings.ts';
+import { askDocuments, type ReportHost } from '../host.ts';
 import { advance } from './advance.ts';
-import { alertFigures } from './alert-figures.ts';
+import { alertFigures } from './measures.ts';
 import type { Rule } from './rule.ts';
 import { conditionOf } from './wording.ts';
 
@@ -18,12 +18,12 @@ const hashOf = ({ measure, group_by, ms, filters = {} }: Rule) =>
     .slice(0, 16);
 
 /** Checks an alert, and resolves with the time of its next check. Its state and its messages are saved together. */
-export async function checkAlert(rule: Rule, outbox: Outbox, around: Surroundings): Promise<number> {
+export async function checkAlert(rule: Rule, outbox: Outbox, host: ReportHost): Promise<number> {
   const { name, measure, group_by, ms } = rule;
-  const now = around.now();
+  const now = host.now();
   const time = isoTime(now);
   const condition = conditionOf(rule);
-  const before = (await askDocuments(around, 'alert_state', name)).find((each) => each.rule === hashOf(rule));
+  const before = (await askDocuments(host, 'alert_state', name)).find((each) => each.rule === hashOf(rule));
   const save = (notices: Notice[], isKnown: boolean, found: Pick<Alert, 'firing' | 'reading' | 'error'>) => {
     const state = found.firing.length > 0 ? 'firing' : isKnown ? 'ok' : 'unknown';
     const since = before?.state === state ? before.since : time;
@@ -31,7 +31,7 @@ export async function checkAlert(rule: Rule, outbox: Outbox, around: Surrounding
     return outbox.add(notices, [saved('alert_state', name, alert)]);
   };
 
-  const figures = await around
+  const figures = await host
     .ask(alertFigures, {
       ...rule.filters,
       from: isoTime(Math.max(0, now + 1 - ms.window)),

@@ -1,6 +1,7 @@
+import Type from 'typebox';
 import { CALL_DIMENSIONS, type Dimension, RECORD_DIMENSIONS } from '../../calls/dimensions.ts';
 import { ratio } from '../../calls/measures.ts';
-import type { Asked, Dimensions } from '../../insights/asking/question.ts';
+import { type Asked, type Dimensions, question } from '../../insights/asking/question.ts';
 import { valueAt } from '../../insights/asking/row-order.ts';
 import { where } from '../../insights/asking/selection.ts';
 import { environmentMixups } from '../../insights/environment-mixups.ts';
@@ -8,7 +9,7 @@ import { MEASURE_COLUMNS, type Measures } from '../../insights/rows/call-measure
 import { formatCount, formatDuration, formatRate } from '../../insights/rows/in-words.ts';
 import { callStats } from '../../insights/stats.ts';
 import { usageOf } from '../../insights/usage.ts';
-import type { StoreReader } from '../../store/contract.ts';
+import type { Range, StoreReader } from '../../store/contract.ts';
 import { SHARED_CLASSES, USAGE_MEASURES } from '../choices.ts';
 import { newClasses, ofBash } from '../new-classes.ts';
 import { RATE_SAMPLES, type RateName, type Sampled } from '../samples.ts';
@@ -125,3 +126,23 @@ const OF_PRESETS: Record<string, Measure> = {
 };
 
 export const measureNamed = (name: string) => (CHOSEN[name] ?? OF_PRESETS[name]) as Measure;
+
+/** Both by subject. */
+export type AlertFigures = Record<'current' | 'previous', (readonly [string | null, Sampled])[]>;
+
+export const alertFigures = question({
+  path: 'alert-figures',
+  summary: 'A measure in a window, and in the window before',
+  dimensions: CALL_DIMENSIONS,
+  parameters: { measure: Type.String(), by: Type.Unsafe<Dimension[]>({}), compare: Type.Boolean() },
+  answer: Type.Unsafe<AlertFigures>({}),
+  async ask(store, { query: { measure, by, compare }, selection, zone, now }) {
+    const read = (range: Range) =>
+      measureNamed(measure).read(store, { selection: { ...selection, ...range }, zone, now }, by);
+    const { from, to } = selection;
+    return {
+      current: await read(selection),
+      previous: compare ? await read({ from: Math.max(0, 2 * from - to), to: from }) : [],
+    };
+  },
+});

@@ -2,10 +2,10 @@ import { ID_DIMENSIONS } from '../../calls/dimensions.ts';
 import { isDimension, listed, readDimension } from '../../insights/asking/selection.ts';
 import { readDuration } from '../../insights/asking/time-range.ts';
 import { invalid } from '../../runtime/problem.ts';
+import { PRESETS } from '../choices.ts';
 import { MIN_SAMPLE } from '../samples.ts';
 import type { AlertSettings } from '../settings.ts';
 import { measureNamed } from './measures.ts';
-import { PRESETS } from './presets.ts';
 
 /** An alert's settings, with those of its preset, checked. */
 export interface Rule extends Omit<AlertSettings, 'measure' | 'min_sample'> {

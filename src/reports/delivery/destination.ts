@@ -1,9 +1,10 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { invalid } from '../../runtime/problem.ts';
 import type { DestinationSettings, Smtp } from '../settings.ts';
-import { toFolder } from './folder.ts';
-import type { Send } from './letter.ts';
+import { type Send, Undelivered } from './letter.ts';
 import { toMail } from './mail.ts';
 import { toSlack } from './slack.ts';
 import { toWebhook } from './webhook.ts';
@@ -59,6 +60,24 @@ function readMail(smtp: Smtp, environment: Environment): Send {
   const auth = user ? { user, pass: readSecret('smtp', smtp, 'password', environment) } : undefined;
   return toMail({ host, port, security, ca, auth, from, to });
 }
+
+/** A file appears whole or not at all, and a second attempt replaces it. */
+const toFolder =
+  (folder: string): Send =>
+  async ({ files }, { id }) => {
+    const partial = join(folder, `.${id}.partial`);
+    try {
+      await mkdir(folder, { recursive: true });
+      for (const { name, content } of files) {
+        await writeFile(partial, content, { flush: true });
+        await rename(partial, join(folder, name));
+      }
+      return undefined;
+    } catch (error) {
+      await rm(partial, { force: true }).catch(() => {});
+      throw new Undelivered(`the folder cannot be written (${(error as NodeJS.ErrnoException).code})`);
+    }
+  };
 
 export function readDestination(settings: DestinationSettings, environment: Environment): Send {
   const { folder, smtp, slack, webhook } = settings;

@@ -1,10 +1,29 @@
 import type { DocumentChange } from '../../store/contract.ts';
 import { type Delivery, type Notice, type Run, removed, saved } from '../documents.ts';
+import { askDocuments, type ReportHost } from '../host.ts';
 import type { Plan } from '../plan.ts';
-import { askDocuments, type Surroundings } from '../surroundings.ts';
 import { attempt } from './attempt.ts';
 import { alertLetter, type Letter, reportLetter, Undelivered } from './letter.ts';
-import { isRun, kindOf, type Message, surplusOf } from './messages.ts';
+
+/** What has deliveries. */
+type Message = Run | Notice;
+
+export const KEPT = { each: 100, inAll: 2000 };
+
+const isRun = (message: Message): message is Run => 'schedule' in message;
+const kindOf = (message: Message) => (isRun(message) ? 'report_run' : 'alert_notice');
+
+/** Of messages of one kind, newest first, those past the limit of their schedule or alert, or of all. */
+function surplusOf(messages: readonly Message[]): Message[] {
+  const counts = new Map<string, number>();
+  let kept = 0;
+  return messages.filter((message) => {
+    const name = isRun(message) ? message.schedule : message.alert;
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return count > KEPT.each || ++kept > KEPT.inAll;
+  });
+}
 
 /** How long a delivery in flight may take once the service stops. */
 const GRACE_MS = 2000;
@@ -15,7 +34,7 @@ export const deliveryFailureCounter = (destination: string): string => `delivery
 /** Delivers stored messages at least once. Each destination takes one at a time, and waits for no other. */
 export class Outbox {
   readonly #plan: Plan;
-  readonly #around: Surroundings;
+  readonly #host: ReportHost;
   /** Those with a pending delivery, oldest first. */
   #pending: Message[] = [];
   readonly #unsaved = new Set<Message>();
@@ -23,23 +42,23 @@ export class Outbox {
   readonly #heldUntil = new Map<string, number>();
   #isClosed = false;
 
-  constructor(plan: Plan, around: Surroundings) {
+  constructor(plan: Plan, host: ReportHost) {
     this.#plan = plan;
-    this.#around = around;
+    this.#host = host;
   }
 
   async load(): Promise<void> {
-    const runs: Run[] = await askDocuments(this.#around, 'report_run');
-    const notices: Notice[] = await askDocuments(this.#around, 'alert_notice');
+    const runs: Run[] = await askDocuments(this.#host, 'report_run');
+    const notices: Notice[] = await askDocuments(this.#host, 'alert_notice');
     this.#pending = [...runs, ...notices].reverse().filter(({ deliveries }) => deliveries.some(isPending));
   }
 
   /** Saves messages together with other changes, and removes the oldest past the limit. */
   async add(messages: readonly Message[], changes: readonly DocumentChange[]): Promise<void> {
     const [first] = messages;
-    const stored = first ? await askDocuments(this.#around, kindOf(first)) : [];
+    const stored = first ? await askDocuments(this.#host, kindOf(first)) : [];
     const surplus = surplusOf([...messages, ...stored]);
-    await this.#around.store.putDocuments([
+    await this.#host.store.putDocuments([
       ...changes,
       ...messages.map((message) => saved(kindOf(message), message.id, message)),
       ...surplus.flatMap((old) => [
@@ -52,7 +71,7 @@ export class Outbox {
 
   sendDue(): void {
     if (this.#isClosed) return;
-    const now = this.#around.now();
+    const now = this.#host.now();
     for (const message of this.#unsaved) void this.#save(message);
     this.#pending = this.#pending.filter(({ deliveries }) => deliveries.some(isPending));
     /** An alert's messages reach a destination in order, so that a resolution never comes before its firing. */
@@ -86,8 +105,8 @@ export class Outbox {
     const stop = new AbortController();
     const done = this.#deliver(message, delivery, stop)
       .catch((error) => {
-        this.#around.warn({ err: error, destination }, 'a message could not be read for its delivery');
-        delivery.next_attempt = new Date(this.#around.now() + RETRY_MS).toISOString();
+        this.#host.warn({ err: error, destination }, 'a message could not be read for its delivery');
+        delivery.next_attempt = new Date(this.#host.now() + RETRY_MS).toISOString();
       })
       .finally(() => {
         this.#sending.delete(destination);
@@ -103,7 +122,7 @@ export class Outbox {
     if (!letter || this.#isClosed) return;
     const send = this.#plan.destinations.get(destination);
     if (send) {
-      const tried = await attempt(delivery, letter, send, this.#around.now, stop);
+      const tried = await attempt(delivery, letter, send, this.#host.now, stop);
       Object.assign(delivery, tried.delivery);
       this.#heldUntil.set(destination, tried.heldUntil);
     } else {
@@ -114,18 +133,18 @@ export class Outbox {
       });
     }
     await this.#save(message);
-    if (delivery.error) this.#around.warn({ id, destination, state: delivery.state }, `delivery: ${delivery.error}`);
+    if (delivery.error) this.#host.warn({ id, destination, state: delivery.state }, `delivery: ${delivery.error}`);
     if (delivery.state === 'delivered') return;
-    await this.#around.store.write([], { [deliveryFailureCounter(destination)]: 1 }).catch(() => {});
+    await this.#host.store.write([], { [deliveryFailureCounter(destination)]: 1 }).catch(() => {});
   }
 
   /** From the store, so that what `forget` removed is not sent. */
   async #letterOf(message: Message): Promise<Letter | undefined> {
     if (isRun(message)) {
-      const [content] = await askDocuments(this.#around, 'report_content', message.id);
+      const [content] = await askDocuments(this.#host, 'report_content', message.id);
       return content && reportLetter(message, content, this.#plan.url);
     }
-    const [notice] = await askDocuments(this.#around, 'alert_notice', message.id);
+    const [notice] = await askDocuments(this.#host, 'alert_notice', message.id);
     return notice && alertLetter(notice, this.#plan.url);
   }
 
@@ -134,8 +153,8 @@ export class Outbox {
     this.#unsaved.delete(message);
     try {
       const kind = kindOf(message);
-      const [kept] = await askDocuments(this.#around, kind, message.id);
-      if (kept) await this.#around.store.putDocuments([saved(kind, message.id, message)]);
+      const [kept] = await askDocuments(this.#host, kind, message.id);
+      if (kept) await this.#host.store.putDocuments([saved(kind, message.id, message)]);
     } catch {
       this.#unsaved.add(message);
     }

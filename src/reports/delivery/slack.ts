@@ -1,6 +1,6 @@
 import { shortened } from '../quoted.ts';
 import type { Send } from './letter.ts';
-import { post } from './post.ts';
+import { post } from './webhook.ts';
 
 const HEADER_CHARACTERS = 150;
 /** Slack allows 3,000 in a section and 50 blocks, but refuses messages of about 13,000 in all. */

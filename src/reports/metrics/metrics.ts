@@ -1,7 +1,7 @@
 import { Gauge, Histogram, Registry } from 'prom-client';
 import type { Ingest } from '../../ingest/ingest.ts';
 import { saved } from '../documents.ts';
-import type { Surroundings } from '../surroundings.ts';
+import type { ReportHost } from '../host.ts';
 import { MARKS_ID, type Marks, metricFigures } from './metric-figures.ts';
 import { storedMetrics } from './stored-metrics.ts';
 
@@ -19,11 +19,7 @@ function highest(...all: Marks[]): Marks {
 }
 
 /** Starts to watch ingest, and returns what makes the text of `/metrics`. Scrapes that overlap share one reading. */
-export function metricsOf(
-  ingest: Ingest,
-  destinations: readonly string[],
-  around: Surroundings,
-): () => Promise<string> {
+export function metricsOf(ingest: Ingest, destinations: readonly string[], host: ReportHost): () => Promise<string> {
   const own = new Registry();
   const gauge = (name: string, help: string) => new Gauge({ name, help, registers: [own] });
   const queue = gauge('toolscope_queue_bytes', 'Exports that are held and not yet stored');
@@ -40,16 +36,16 @@ export function metricsOf(
 
   let marks: Marks = {};
   async function fromStore(): Promise<Registry> {
-    const figures = await around.ask(metricFigures, {});
+    const figures = await host.ask(metricFigures, {});
     marks = highest(figures.marks, marks, figures.classes);
     if (JSON.stringify(marks) !== JSON.stringify(figures.marks)) {
       // A store that is full must still be seen to be so. The marks are saved at a later scrape.
-      await around.store.putDocuments([saved('counter_marks', MARKS_ID, marks)]).catch(() => {});
+      await host.store.putDocuments([saved('counter_marks', MARKS_ID, marks)]).catch(() => {});
     }
     return storedMetrics(figures, marks, destinations);
   }
   async function scrape(): Promise<string> {
-    const stored = await fromStore().catch((error) => around.warn({ err: error }, 'the store gave no metrics'));
+    const stored = await fromStore().catch((error) => host.warn({ err: error }, 'the store gave no metrics'));
     readable.set(stored ? 1 : 0);
     queue.set(ingest.queuedBytes);
     memory.set(process.memoryUsage.rss());

@@ -4,7 +4,7 @@ import type { StoreWriter } from '../store/contract.ts';
 import { type Documents, type Kind, readDocuments } from './documents.ts';
 
 /** What schedules, alerts and metrics need of the service. They read only by asking, so never on the main thread. */
-export interface Surroundings {
+export interface ReportHost {
   /** Takes a query that would pass the question's schemas, defaults included. */
   ask<Q extends Question>(question: Q, query: object): Promise<Static<Q['answer']>>;
   readonly store: Pick<StoreWriter, 'putDocuments' | 'write'>;
@@ -20,5 +20,5 @@ export const storedDocuments = question({
   ask: (store, { query: { kind, id } }) => readDocuments(store, kind, { id }),
 });
 
-export const askDocuments = <K extends Kind>({ ask }: Surroundings, kind: K, id?: string) =>
+export const askDocuments = <K extends Kind>({ ask }: ReportHost, kind: K, id?: string) =>
   ask(storedDocuments, { kind, id }) as Promise<Documents[K][]>;
