@@ -12,7 +12,7 @@ export const CLI = fileURLToPath(new URL('../../dist/src/cli.js', import.meta.ur
 export const flagsOf = (settings) => Object.entries(settings).flatMap(([name, value]) => [flagOf(name), String(value)]);
 
 /** A throw-away home, and nothing of the user's own settings. */
-const environment = (env) => ({ PATH: process.env.PATH, HOME: scratch(), ...env });
+const environment = (env) => ({ PATH: process.env.PATH, HOME: scratch(), TOOLSCOPE_MANAGED_DIR: scratch(), ...env });
 
 /** Runs the built command line to its end. */
 export function toolscope(args: string[], { env = {}, cwd = scratch() } = {}) {
