@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { decompressor } from '../otlp/compression/decompress.ts';
-import { isZstd } from '../otlp/compression/unzstd.ts';
+import { isZstd, zstdFrameLength } from '../otlp/compression/unzstd.ts';
 import { LIMITS } from '../otlp/limits.ts';
 import { decodeRequest } from '../otlp/protobuf/decode-request.ts';
 import { SIGNALS, type Signal } from '../otlp/records.ts';
@@ -11,19 +11,22 @@ import { countRejected, type Rejections } from '../otlp/rejections.ts';
 import { type FilePiece, TOO_LARGE } from './file-piece.ts';
 import { jsonPieces, readJsonFile } from './read-json-file.ts';
 
+const CHUNK_BYTES = 1 << 20;
+
 /**
- * Reads OTLP JSON, JSON lines, a protobuf request, or requests each behind a 4-byte length; gzipped or not.
+ * Reads OTLP JSON, JSON lines, a protobuf request, or requests each behind a 4-byte length; plain, gzip or zstd.
  * Calls `onRead` with the bytes taken from the file.
  */
 export async function* readExportFile(file: string, onRead: (bytes: number) => void): AsyncGenerator<FilePiece> {
-  const stored = createReadStream(file, { highWaterMark: 1 << 20 });
+  const stored = createReadStream(file, { highWaterMark: CHUNK_BYTES });
   let [head, chunks] = await peek(counted(stored, onRead));
   if (head[0] === 0x1f && head[1] === 0x8b)
-    [head, chunks] = await peek(pipeline(chunks, createGunzip({ chunkSize: 1 << 20 }), () => {}));
+    [head, chunks] = await peek(pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}));
+  else if (isZstd(head)) [head, chunks] = await peek(unzstdFrames(chunks));
   if (isText(head)) yield* readJsonFile(chunks);
   else if (head[0] === 0x0a) yield protobufPiece('the request', await whole(chunks));
   else if (isFramed(head)) yield* readFramed(chunks);
-  else yield { place: 'line 1', problem: 'not OTLP as UTF-8 JSON or as protobuf, plain or gzipped' };
+  else yield { place: 'line 1', problem: 'not OTLP as UTF-8 JSON or as protobuf, plain, gzip or zstd' };
 }
 
 /** A protobuf request starts with a line feed and may go on with a brace, but soon has bytes that text never has. */
@@ -66,20 +69,39 @@ async function whole(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
   return Buffer.concat(pieces);
 }
 
-async function* readFramed(chunks: AsyncIterable<Buffer>): AsyncGenerator<FilePiece> {
+/** Cuts a stream into messages. `lengthOf` gives that of the first, or null while it cannot tell. */
+async function* messagesOf(
+  chunks: AsyncIterable<Buffer>,
+  lengthOf: (bytes: Buffer) => number | null,
+): AsyncGenerator<Buffer | 'cut off'> {
   let rest: Buffer = Buffer.alloc(0);
-  let number = 1;
   for await (const chunk of chunks) {
     rest = Buffer.concat([rest, chunk]);
-    while (rest.length >= 4) {
-      const end = 4 + rest.readUInt32BE(0);
-      if (end > 4 + LIMITS.bodyBytes) throw new Refusal('too_large', `message ${number}: ${TOO_LARGE}`);
-      if (rest.length < end) break;
-      yield* await messagePieces(`message ${number++}`, Buffer.from(rest.subarray(4, end)));
+    for (let end = lengthOf(rest); ; end = lengthOf(rest)) {
+      if ((end ?? rest.length) > 4 + LIMITS.bodyBytes) throw new Refusal('too_large', TOO_LARGE);
+      if (end === null || end > rest.length) break;
+      yield rest.subarray(0, end);
       rest = rest.subarray(end);
     }
   }
-  if (rest.length > 0) yield { place: `message ${number}`, problem: 'the file ends in the middle of it' };
+  if (rest.length > 0) yield 'cut off';
+}
+
+async function* unzstdFrames(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  for await (const frame of messagesOf(chunks, zstdFrameLength)) {
+    if (frame === 'cut off') throw new Refusal('undecodable', 'the file ends in the middle of a zstd frame');
+    const bytes = await decompressor('zstd')(frame, LIMITS.fileFrameBytes);
+    for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+  }
+}
+
+async function* readFramed(chunks: AsyncIterable<Buffer>): AsyncGenerator<FilePiece> {
+  let number = 0;
+  for await (const message of messagesOf(chunks, (bytes) => (bytes.length < 4 ? null : 4 + bytes.readUInt32BE(0)))) {
+    const place = `message ${++number}`;
+    if (message === 'cut off') yield { place, problem: 'the file ends in the middle of it' };
+    else yield* await messagePieces(place, Buffer.from(message.subarray(4)));
+  }
 }
 
 /** With `compression: zstd`, a Collector compresses each message, and puts JSON ones behind a length too. */

@@ -17,7 +17,10 @@ export const LIMITS = {
   /** An upload that sends nothing for this long is dropped, and what it held is freed. Exporters give up by then. */
   stalledUploadMs: 10_000,
   uploadMs: 120_000,
-  zstdMs: 5000,
+  /** While the queue is full, an upload gives up its place if it has taken this long over its last 64 KiB. */
+  slowUploadMs: 2000,
+  /** One zstd frame of a file, after decompression. The `zstd` program makes one of a whole file. */
+  fileFrameBytes: 512 * 1024 * 1024,
   /** How long a stopping service waits for its clients. Docker kills after 10 s. */
   stopMs: 8000,
 } as const;

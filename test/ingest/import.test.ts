@@ -49,7 +49,7 @@ async function importer() {
   return { read, reader };
 }
 
-test('every format gives the same records, gzipped or not', async () => {
+test('every format gives the same records, plain, gzip or zstd', async () => {
   const { read, reader } = await importer();
   const formats = {
     lines: `${LINES.join('\n')}\n`,
@@ -67,6 +67,8 @@ test('every format gives the same records, gzipped or not', async () => {
   for (const [name, content] of Object.entries(formats)) {
     expect(await read(content), name).toEqual([4]);
     expect(await read(gzipSync(content)), name).toEqual([4]);
+    const [start, rest] = [Buffer.from(content).subarray(0, 700), Buffer.from(content).subarray(700)];
+    expect(await read(Buffer.concat([zstd(start), zstd(rest, { withSize: true })])), name).toEqual([4]);
   }
   for (const [n, message] of MESSAGES.entries()) expect(await read(gzipSync(message))).toEqual([n === 0 ? 2 : 1]);
   expect(await read('')).toEqual([0]);
@@ -90,6 +92,7 @@ test('what cannot be read is named by its place, and the rest is stored', async 
     [printed(2).replace('"resource": {', '"resource" {'), 2, 'line 4: not valid JSON'],
     [framed(MESSAGES).subarray(0, -3), 3, 'message 3: the file ends in the middle of it'],
     [framed([MESSAGES[0], Buffer.of(0x0a, 9), MESSAGES[2]]), 3, 'message 2: not an OTLP protobuf request'],
+    [Buffer.concat([zstd(Buffer.from(`${spans}\n`)), zstd(Buffer.from(events)).subarray(0, -3)]), 2, expect.stringContaining('middle of a zstd frame')],
     [gzipSync(spans).subarray(0, 40), 0, expect.stringContaining('unexpected end of file')],
     [Buffer.from(`\ufeff${spans}`, 'utf16le'), 0, expect.stringContaining('UTF-8')],
     [Buffer.from(spans, 'utf16le').swap16(), 0, expect.stringContaining('UTF-8')],

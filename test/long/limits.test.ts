@@ -38,11 +38,11 @@ test('the size of a body, before and after decompression', IN_TIME, async () => 
     const chunked = new Blob([JSON.stringify(traces([tool(1)])).padEnd(LIMITS.bodyBytes + extra)]).stream();
     expect(await exportBytes(service, 'http/json', 'traces', chunked)).toEqual(expected);
   }
-  // Each block of one byte moves the whole window of 32 MiB.
+  // A million blocks of one byte, in a window of 32 MiB, take no longer than any other megabyte.
   const blocks = Buffer.alloc(4e6, zstdBlock(0, 1, Buffer.of(0), false));
   const idling = [ZSTD_MAGIC, Buffer.of(0, 15 * 8), blocks, zstdBlock(0, 0, Buffer.alloc(0), true)];
   const reply = await exportBytes(service, 'grpc', 'traces', Buffer.concat(idling), { compression: 'zstd' });
-  expect(reply).toEqual(refused('too_large', 'to decompress'));
+  expect(reply).toEqual(refused('undecodable'));
   await expectPeakUnder(service, 800, 'bodies');
 });
 

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { JsonTraceSerializer, ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -13,7 +15,7 @@ import { Refusal } from '../../src/otlp/refusal.ts';
 import { countRejected } from '../../src/otlp/rejections.ts';
 import { signalOf } from '../support/client.ts';
 import { COMPRESSIONS } from '../support/compressions.ts';
-import { recordedBodies } from '../support/recordings.ts';
+import { RECORDINGS, recordedBodies } from '../support/recordings.ts';
 import { fromProtobuf, toProtobuf } from '../support/reference-codec.ts';
 import { damage, damaged, mistyped, requests, sdkSpans } from './arbitraries.ts';
 import { ourRecords, referenceRecords } from './plain-records.ts';
@@ -110,15 +112,18 @@ export function fuzzDecoders(seed, numRuns) {
     });
   });
 
-  test('damaged compression gives bytes or a clean refusal', async () => {
-    const { body } = recordedBodies('protobuf-2.1.358')[2];
+  test('damage to a format with a checksum gives a clean refusal, or the very bytes that were sent', async () => {
+    const body = readFileSync(join(RECORDINGS, 'protobuf-2.1.358/003-traces.pb'));
     const samples = [
-      ...COMPRESSIONS.map(([name, compress]) => [name, compress(body)]),
+      ...COMPRESSIONS.filter(([name]) => /gzip|deflate|lz4|framed/.test(name)).map(([name, compress]) => [name, compress(body)]),
       ...ZSTD_FIXTURES.map((each) => ['zstd', each]),
     ];
-    const property = fc.asyncProperty(fc.constantFrom(...samples), damage, async ([name, bytes], edits) => {
-      const result = await decompressor(name)(damaged(bytes, edits)).catch((error) => error);
-      expect(result instanceof Refusal || Buffer.isBuffer(result)).toBe(true);
+    for (const [name, bytes] of samples) expect((await decompressor(name)(bytes)).equals(body), name).toBe(true);
+    const property = fc.asyncProperty(fc.constantFrom(...samples), fc.nat(), async ([name, bytes], bit) => {
+      const flipped = Buffer.from(bytes);
+      flipped[(bit >> 3) % bytes.length] ^= 1 << (bit & 7);
+      const result = await decompressor(name)(flipped).catch((error) => error);
+      expect(result instanceof Refusal || result.equals(body), name).toBe(true);
     });
     await fc.assert(property, { seed, numRuns });
   });

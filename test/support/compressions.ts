@@ -1,4 +1,6 @@
 import { deflateSync, gzipSync } from 'node:zlib';
+import crc32c from 'crc-32/crc32c.js';
+import { compressFrameSync } from 'lz4-napi';
 import snappy from 'snappyjs';
 
 const littleEndian = (value, bytes) => {
@@ -13,7 +15,7 @@ export const ZSTD_MAGIC = Buffer.from('28b52ffd', 'hex');
 export const zstdBlock = (type, size, content, isLast) =>
   Buffer.concat([littleEndian(size * 8 + type * 2 + Number(isLast), 3), content]);
 
-/** Node 20 cannot compress zstd, so this makes only blocks that are stored or are one byte repeated. */
+/** A frame with no checksum, of blocks that are stored or are one byte repeated. */
 export function zstd(body, { withSize = false } = {}) {
   const header = withSize ? [Buffer.of(0xa0), littleEndian(body.length, 4)] : [Buffer.of(0, (19 - 10) * 8)];
   const blocks = slices(body, 128 * 1024).map((slice, n, all) => {
@@ -23,11 +25,13 @@ export function zstd(body, { withSize = false } = {}) {
   return Buffer.concat([ZSTD_MAGIC, ...header, ...blocks]);
 }
 
-/** Snappy's stream format. Its checksums are left at zero: TCP has checked the bytes, and we do not. */
+/** Snappy's stream format. */
 export function snappyStream(body) {
   const chunks = slices(body, 65_536).map((slice, n) => {
     const content = n === 1 ? slice : snappy.compress(slice);
-    return Buffer.concat([Buffer.of(Number(n === 1)), littleEndian(content.length + 4, 3), Buffer.alloc(4), content]);
+    const sum = crc32c.buf(slice);
+    const masked = littleEndian((((sum >>> 15) | (sum << 17)) + 0xa282ead8) >>> 0, 4);
+    return Buffer.concat([Buffer.of(Number(n === 1)), littleEndian(content.length + 4, 3), masked, content]);
   });
   return Buffer.concat([Buffer.from('\xff\x06\0\0sNaPpY', 'latin1'), ...chunks]);
 }
@@ -39,6 +43,7 @@ export const COMPRESSIONS = [
   ['zlib', (body) => deflateSync(body, { level: 1 })],
   ['zstd', zstd],
   ['zstd', (body) => zstd(body, { withSize: true })],
+  ['lz4', (body) => compressFrameSync(body, { contentChecksum: true })],
   ['snappy', (body) => snappy.compress(body)],
   ['snappy', snappyStream],
   ['x-snappy-framed', snappyStream],
