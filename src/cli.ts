@@ -2,9 +2,6 @@
 import { program } from './cli/program.ts';
 import { printable } from './cli/terminal.ts';
 import { Problem } from './runtime/problem.ts';
-import { tuneGarbageCollector } from './service/tune-garbage-collector.ts';
-
-tuneGarbageCollector();
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,6 +1,6 @@
 import { visit } from 'jsonc-parser';
 import { jsonToWire } from '../otlp/json/json-to-wire.ts';
-import { parseJson } from '../otlp/json/parse-json.ts';
+import { outline, parseJson } from '../otlp/json/parse-json.ts';
 import { LIMITS } from '../otlp/limits.ts';
 import { REQUESTS } from '../otlp/protobuf/schema.ts';
 import { SIGNALS } from '../otlp/records.ts';
@@ -32,7 +32,7 @@ export async function* readJsonFile(chunks: AsyncIterable<Buffer>): AsyncGenerat
     open ??= { first: number, lines: [], size: 0, depth: 0 };
     open.lines.push(line);
     open.size += line.length + 1;
-    open.depth += bracketsOpened(line);
+    open.depth += outline(Buffer.from(line)).depth;
     if (open.size > LIMITS.bodyBytes) throw new Refusal('too_large', `line ${open.first}: ${TOO_LARGE}`);
     if (open.depth > 0) continue;
     yield* printedPieces(open);
@@ -56,19 +56,6 @@ async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
     if (rest.length > LIMITS.bodyBytes) throw new Refusal('too_large', TOO_LARGE);
   }
   yield rest;
-}
-
-function bracketsOpened(line: string): number {
-  let depth = 0;
-  let isInText = false;
-  for (let at = 0; at < line.length; at++) {
-    const character = line[at];
-    if (character === '\\') at++;
-    else if (character === '"') isInText = !isInText;
-    else if (!isInText && (character === '{' || character === '[')) depth++;
-    else if (!isInText && (character === '}' || character === ']')) depth--;
-  }
-  return depth;
 }
 
 const isNotJson = ([piece]: FilePiece[]) => piece && 'problem' in piece && piece.problem === NOT_JSON;

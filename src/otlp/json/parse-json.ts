@@ -38,8 +38,11 @@ export function* parseInPieces(body: Buffer): Generator<unknown> {
   yield parseWithinLimit(cuts.length === 0 ? body : Buffer.concat([head, body.subarray(start)]));
 }
 
-/** Checks the limit on values. If the first member of the body is a list, finds commas at which it can be cut. */
-function outline(body: Buffer): { listStart: number; cuts: number[] } {
+/**
+ * Checks the limit on values, and counts the brackets left open. If the first member of the body is a list, finds commas
+ * at which it can be cut.
+ */
+export function outline(body: Buffer): { listStart: number; cuts: number[]; depth: number } {
   const cuts: number[] = [];
   let listStart = 0;
   let nextCut = Number.POSITIVE_INFINITY;
@@ -67,6 +70,6 @@ function outline(body: Buffer): { listStart: number; cuts: number[] } {
       if (depth === 2) lastComma = at;
     }
   }
-  if (values <= LIMITS.jsonValues) return { listStart, cuts };
+  if (values <= LIMITS.jsonValues) return { listStart, cuts, depth };
   throw new Refusal('too_large', `the JSON has more than ${LIMITS.jsonValues} objects, arrays and commas`);
 }
