@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { piecesToWire } from '../otlp/json/json-to-wire.ts';
 import { parseInPieces } from '../otlp/json/parse-json.ts';
+import { LIMITS } from '../otlp/limits.ts';
 import type { Encoding } from '../otlp/receivers/replies.ts';
 import type { Sink, Slot } from '../otlp/receivers/sink.ts';
 import type { Signal } from '../otlp/records.ts';
@@ -12,13 +13,20 @@ import { Scrubber } from '../sources/privacy/scrubber.ts';
 import type { StoreWriter } from '../store/contract.ts';
 import { refusedCounter } from './counters.ts';
 import { readExport } from './prepare-export.ts';
-import { SpareBuffers } from './spare-buffers.ts';
 
 /** Decoding runs ahead of the store by this many bytes: enough to keep it busy, and no more, for memory's sake. */
 const DECODED_AHEAD_BYTES = 16 * 1024 * 1024;
 /** What an export counts for in the queue beside its body, so that empty ones are bounded too. */
 const SLOT_BYTES = 4096;
 const COUNT_EVERY_MS = 200;
+const PROGRESS_BYTES = 64 * 1024;
+
+/** An export that is still arriving. */
+interface Upload {
+  /** When it last passed a multiple of `PROGRESS_BYTES`. */
+  progressed: number;
+  evict(): void;
+}
 
 export interface IngestSettings {
   readonly privacy: Privacy;
@@ -41,7 +49,7 @@ export class Ingest extends EventEmitter<IngestEvents> implements Sink {
   readonly #store: StoreWriter;
   readonly #settings: IngestSettings;
   readonly #scrubber: Scrubber;
-  readonly #buffers = new SpareBuffers();
+  readonly #uploads = new Set<Upload>();
   #turn: Promise<unknown> = Promise.resolve();
   #decodedBytes = 0;
   #onRoom: (() => void) | undefined;
@@ -61,31 +69,41 @@ export class Ingest extends EventEmitter<IngestEvents> implements Sink {
       throw new Refusal('unauthenticated', 'send an ingest token as "Authorization: Bearer <token>"');
     }
     let held = 0;
-    const hold = (bytes: number) => {
-      if (this.queuedBytes > held && this.queuedBytes + bytes > this.#settings.queueBytes) {
-        throw new Refusal('unavailable', 'the queue is full; retry');
+    let tell: (refusal: Refusal) => void;
+    const release = () => {
+      this.#uploads.delete(upload);
+      this.queuedBytes -= held;
+      held = 0;
+    };
+    const upload: Upload = {
+      progressed: performance.now(),
+      evict() {
+        release();
+        tell(new Refusal('unavailable', 'the queue is full, and this upload is slow; retry'));
+      },
+    };
+    const take = (bytes: number) => {
+      const fits = () => this.queuedBytes === held || this.queuedBytes + bytes <= this.#settings.queueBytes;
+      for (const other of fits() ? [] : this.#uploads) {
+        if (other !== upload && !fits() && performance.now() - other.progressed > LIMITS.slowUploadMs) other.evict();
       }
+      if (!fits()) throw new Refusal('unavailable', 'the queue is full; retry');
+      if ((held % PROGRESS_BYTES) + bytes >= PROGRESS_BYTES) upload.progressed = performance.now();
       held += bytes;
       this.queuedBytes += bytes;
     };
-    hold(SLOT_BYTES);
-    let borrowed: Buffer | undefined;
+    take(SLOT_BYTES);
     return {
-      hold,
-      enlarge: (content, bytes) => {
-        const larger = this.#buffers.borrow(bytes);
-        larger.set(content);
-        if (borrowed) this.#buffers.giveBack(borrowed);
-        borrowed = larger;
-        return larger;
+      hold: (bytes, evict) => {
+        take(bytes);
+        tell = evict;
+        this.#uploads.add(upload);
       },
-      store: (signal, encoding, open) => this.#ingest(signal, encoding, open),
-      release: () => {
-        this.queuedBytes -= held;
-        held = 0;
-        if (borrowed) this.#buffers.giveBack(borrowed);
-        borrowed = undefined;
+      store: (signal, encoding, open) => {
+        this.#uploads.delete(upload);
+        return this.#ingest(signal, encoding, open);
       },
+      release,
     };
   }
 

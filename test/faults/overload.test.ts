@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { compressFrameSync } from 'lz4-napi';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { LIMITS } from '../../src/otlp/limits.ts';
-import { ZSTD_MAGIC, zstd, zstdBlock } from '../support/compressions.ts';
+import { zstd } from '../support/compressions.ts';
 import { tool, traces } from '../support/records.ts';
 import { serve } from '../support/serve.ts';
 import { encodeFor, exportBytes, OK, refused } from '../support/transports.ts';
@@ -19,17 +20,24 @@ async function queuedBytes(service) {
   return Number(/^toolscope_\w*queue\w*_bytes (\d+)/m.exec(metrics)[1]);
 }
 
-test('a full queue tells clients to retry, and an upload that is abandoned or stalls frees what it held', async () => {
+test('a full queue tells clients to retry, and an upload that is abandoned, slow or silent frees what it held', async () => {
   const service = await serve({ queue_mb: 1 });
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
   const send = (transport) => exportBytes(service, transport, 'traces', callOf(1, (0.3 * MIB) | 0));
-  for (const end of ['abandoned', 'stalled']) {
+  for (const end of ['abandoned', 'slow', 'silent']) {
     const uploads = BINARY.map((transport) => startUpload(service, transport, callOf(2, (0.4 * MIB) | 0)));
     await expect.poll(() => queuedBytes(service), PATIENTLY).toBeGreaterThan(0.8 * MIB);
     for (const transport of BINARY) expect(await send(transport)).toEqual(refused('retry', 'queue is full'));
     expect((await service.get('/status')).calls).toBeLessThanOrEqual(1);
 
     if (end === 'abandoned') for (const upload of uploads) upload.abandon();
-    expect(await Promise.all(uploads.map((upload) => upload.answer))).toEqual(['dropped', 'dropped']);
+    if (end === 'slow') {
+      clock.mockReturnValue(LIMITS.slowUploadMs + 1);
+      expect(await exportBytes(service, 'grpc', 'traces', callOf(1, (0.9 * MIB) | 0))).toEqual(OK);
+    }
+    const outcome = end === 'slow' ? 'retry' : 'dropped';
+    expect(await Promise.all(uploads.map((upload) => upload.answer))).toEqual([outcome, outcome]);
     await expect.poll(() => queuedBytes(service), { timeout: LIMITS.stalledUploadMs / 2 }).toBe(0);
     for (const transport of BINARY) expect(await send(transport)).toEqual(OK);
   }
@@ -57,8 +65,7 @@ test('many large messages and decompression bombs at once stay within the bound'
   const bombs = [
     ['gzip', gigabyte(gzipSync(zeros))],
     ['zstd', gigabyte(zstd(zeros, { withSize: true }))],
-    ['zstd', Buffer.concat([ZSTD_MAGIC, Buffer.of(0, 20 * 8), zstdBlock(0, 1, Buffer.of(0), true)])],
-    ['zstd', Buffer.concat([ZSTD_MAGIC, Buffer.of(0xa0, 0, 0, 0, 0x7f), zstdBlock(0, 1, Buffer.of(0), true)])],
+    ['lz4', compressFrameSync(Buffer.alloc(128 * MIB))],
   ];
   const replies = bombs.flatMap(([compression, bomb]) =>
     [...BINARY, 'grpc'].map((transport) => exportBytes(service, transport, 'traces', bomb, { compression })),
@@ -66,6 +73,16 @@ test('many large messages and decompression bombs at once stay within the bound'
   for (const reply of await Promise.all(replies)) expect(reply).toEqual(refused('too_large', '64 MiB'));
   expect(service.peakMib() - idle).toBeLessThan(300);
   expect((await service.get('/status')).calls).toBe(1);
+});
+
+test('a client that is refused while it still sends sees the refusal, though it asked to close the connection', async () => {
+  const service = await serve({ queue_mb: 1 });
+  vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => vi.restoreAllMocks());
+  await startUpload(service, 'grpc', callOf(1, 2 * MIB)).sent;
+  await expect.poll(() => queuedBytes(service), PATIENTLY).toBeGreaterThan(MIB);
+  const { sent, answer } = startUpload(service, 'http/protobuf', callOf(2, 20 * MIB));
+  expect([await answer, await sent]).toEqual(['retry', null]);
 });
 
 test('SIGTERM finishes the exports in flight, and waits for no idle connection', async () => {

@@ -92,7 +92,11 @@ test('what cannot be read is named by its place, and the rest is stored', async 
     [printed(2).replace('"resource": {', '"resource" {'), 2, 'line 4: not valid JSON'],
     [framed(MESSAGES).subarray(0, -3), 3, 'message 3: the file ends in the middle of it'],
     [framed([MESSAGES[0], Buffer.of(0x0a, 9), MESSAGES[2]]), 3, 'message 2: not an OTLP protobuf request'],
-    [Buffer.concat([zstd(Buffer.from(`${spans}\n`)), zstd(Buffer.from(events)).subarray(0, -3)]), 2, expect.stringContaining('middle of a zstd frame')],
+    [
+      Buffer.concat([zstd(Buffer.from(`${spans}\n`)), zstd(Buffer.from(events)).subarray(0, -3)]),
+      2,
+      expect.stringContaining('middle of a zstd frame'),
+    ],
     [gzipSync(spans).subarray(0, 40), 0, expect.stringContaining('unexpected end of file')],
     [Buffer.from(`\ufeff${spans}`, 'utf16le'), 0, expect.stringContaining('UTF-8')],
     [Buffer.from(spans, 'utf16le').swap16(), 0, expect.stringContaining('UTF-8')],

@@ -115,7 +115,10 @@ export function fuzzDecoders(seed, numRuns) {
   test('damage to a format with a checksum gives a clean refusal, or the very bytes that were sent', async () => {
     const body = readFileSync(join(RECORDINGS, 'protobuf-2.1.358/003-traces.pb'));
     const samples = [
-      ...COMPRESSIONS.filter(([name]) => /gzip|deflate|lz4|framed/.test(name)).map(([name, compress]) => [name, compress(body)]),
+      ...COMPRESSIONS.filter(([name]) => /gzip|deflate|lz4|framed/.test(name)).map(([name, compress]) => [
+        name,
+        compress(body),
+      ]),
       ...ZSTD_FIXTURES.map((each) => ['zstd', each]),
     ];
     for (const [name, bytes] of samples) expect((await decompressor(name)(bytes)).equals(body), name).toBe(true);

@@ -41,6 +41,8 @@ export function httpReceiver(scope: FastifyInstance, sink: Sink): void {
         sink.refused(refusal);
         if (refusal.kind === 'unavailable') reply.header('retry-after', '1');
         if (refusal.kind === 'unauthenticated') reply.header('www-authenticate', 'Bearer');
+        // Closing a socket that has unread bytes resets it, and the client would see that in place of this reply.
+        if (!raw.complete) reply.header('connection', 'keep-alive');
         reply.code(REFUSALS[refusal.kind].http);
         return refusalReply(encoding, refusal);
       } finally {

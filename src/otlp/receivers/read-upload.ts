@@ -4,8 +4,6 @@ import { LIMITS } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
 import type { Slot } from './sink.ts';
 
-const NOTHING = Buffer.alloc(0);
-
 export interface Upload {
   readonly stream: Readable;
   /** Bytes that the transport puts around the body. */
@@ -20,14 +18,14 @@ export interface Upload {
  */
 export function readUpload({ stream, framing, drop }: Upload, slot: Slot): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    let body: Buffer = NOTHING;
+    const chunks: Buffer[] = [];
     let size = 0;
     const finish = (error?: unknown) => {
       clearTimeout(stalled);
       clearTimeout(overdue);
       stream.off('data', onData).off('end', finish).off('close', onClose);
       if (error) reject(error);
-      else resolve(body.subarray(0, size));
+      else resolve(Buffer.concat(chunks.splice(0), size));
     };
     const onClose = () => finish(new Refusal('undecodable', 'the upload stopped before its end'));
     const giveUp = () => {
@@ -39,16 +37,10 @@ export function readUpload({ stream, framing, drop }: Upload, slot: Slot): Promi
     const onData = (chunk: Buffer) => {
       stalled.refresh();
       try {
-        const end = size + chunk.length;
-        if (end > LIMITS.bodyBytes + framing) throw tooLarge();
-        slot.hold(chunk.length);
-        // Most uploads come in one chunk, which needs no copy.
-        if (size === 0) body = chunk;
-        else {
-          if (end > body.length) body = slot.enlarge(body.subarray(0, size), Math.max(end, 2 * body.length));
-          body.set(chunk, size);
-        }
-        size = end;
+        size += chunk.length;
+        if (size > LIMITS.bodyBytes + framing) throw tooLarge();
+        slot.hold(chunk.length, finish);
+        chunks.push(chunk);
       } catch (error) {
         finish(error);
       }

@@ -5,10 +5,11 @@ import type { Encoding } from './replies.ts';
 
 /** A place in the queue for one export. */
 export interface Slot {
-  /** Counts bytes against the queue's bound; throws a retryable `Refusal` when it is full. */
-  hold(bytes: number): void;
-  /** A buffer of at least `bytes` that starts with `content`. It lasts until the next call of this, or `release`. */
-  enlarge(content: Buffer, bytes: number): Buffer;
+  /**
+   * Counts bytes against the queue's bound; throws a retryable `Refusal` when it is full. Until `store`, the queue may
+   * take the place back from a slow upload, and then calls `evict`.
+   */
+  hold(bytes: number, evict: (refusal: Refusal) => void): void;
   /**
    * Resolves once the records are durably stored, with those that were not. `open` gives the decompressed body, and is
    * called only when it is this export's turn.
