@@ -18,7 +18,7 @@ export function adviceText(advice: Advice): string {
     sections(proposed(advice)),
     ...rows.map(details),
     rows.length > 0 &&
-      'In auto mode, each of these rules skips the classifier. `--format settings` prints them as JSON.',
+      'In auto mode, each of these rules skips the classifier. `--format settings` prints them as JSON, with the ask rules that they need.',
     sections(...setAside(advice), ...(rows.length > 0 ? [] : rankings(advice))),
     command_text.next_step && printable(command_text.next_step),
   ];
@@ -36,7 +36,12 @@ function proposed({ rows }: Advice): Section {
       formatCount(row.repositories || null),
       formatCount(row.rejections),
       row.scope ?? UNKNOWN,
-      row.runs_repository_code ? 'runs repository code' : '',
+      [
+        row.runs_repository_code && 'runs repository code',
+        row.fences.length > 0 && `needs ${counted(row.fences.length, 'ask rule')}`,
+      ]
+        .filter(Boolean)
+        .join('; '),
     ]),
   };
 }

@@ -34,7 +34,7 @@ test('proposes the narrowest rules that remove the most wait, with their evidenc
   ]);
   expect(advice.rows[0].notes).toContain('In auto mode, it skips the classifier.');
   expect(advice.removed).toEqual({ prompts: 80, wait_ms: 80_000, wait_share: 0.8 });
-  expect(advice.settings).toEqual({ permissions: { allow: rulesOf(advice.rows) } });
+  expect(advice.settings).toEqual({ permissions: { allow: rulesOf(advice.rows), ask: advice.rows[0].fences } });
   expect(advice.out_of_reach).toMatchObject([{ reason: 'writes_file', prompts: 20 }]);
 });
 
@@ -95,6 +95,26 @@ test('no rule covers a call that the classifier blocked, alone or with another r
     'classifier_block',
     'classifier_block',
   ]);
+});
+
+test('one refusal by a hook vetoes a rule, since an allow rule skips a PermissionRequest hook', async () => {
+  const advice = await adviceOn(calls(60, 'approved', 'touch f#'), calls(1, 'hooked', 'touch guarded'));
+  expect(advice.rows).toEqual([]);
+  expect(advice.unproven).toMatchObject([{ rule: 'Bash(touch *)', reason: 'hook_block' }]);
+});
+
+test('a wildcard comes with its fences, and saves nothing on what they stop', async () => {
+  const service = await serveHistory(
+    calls(30, 'approved', 'git checkout -b topic-#'),
+    calls(40, 'approved', 'git checkout -b topic -f'),
+  );
+  const advice = await service.get('/advice');
+  expect(advice.settings.permissions).toEqual({
+    allow: ['Bash(git checkout -b *)'],
+    ask: ['Bash(git checkout -b* -*)'],
+  });
+  expect(advice).toMatchObject({ removed: { prompts: 30 }, out_of_reach: [{ reason: 'fenced_option', prompts: 40 }] });
+  expect((await service.simulate(advice.settings.permissions)).removed.prompts).toBe(30);
 });
 
 test('dangerous wildcards are listed apart, however often they were approved', async () => {

@@ -1,12 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { fencedCases } from '../shell/fenced-cases.ts';
 import { toolscope } from '../support/command-line.ts';
 import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
-import { play } from './real-client.ts';
+import { outcomesOf, play } from './real-client.ts';
 
 const env = { OTEL_LOG_TOOL_DETAILS: '1', OTEL_METRICS_INCLUDE_REPOSITORY: 'true' };
-const times = (count, call) => Array.from({ length: count }, (_, n) => ({ wait: 150, ...call(n) }));
+const times = (count, call) => Array.from({ length: count }, (_, n) => ({ wait: 300, ...call(n) }));
 const prompted = (calls) => calls.filter((call) => call.prompted).map((call) => call.command);
 const THRESHOLDS = ['--min-prompts', '4', '--max-rejection-rate', '0.45'];
 
@@ -65,6 +66,27 @@ test('the prompts that vanish are exactly those predicted, and what was rejected
   const vanished = prompted(before).length - prompted(after).length;
   expect([vanished, advice.removed.prompts, replay.removed.prompts]).toEqual([19, 19, 19]);
   expect(replay.rows).toEqual([]);
+});
+
+test('the fences make each dangerous option prompt, and leave the everyday command alone', async () => {
+  const { permissions, outcomes } = fencedCases();
+  expect(await outcomesOf(permissions, Object.keys(outcomes))).toEqual(outcomes);
+});
+
+test('what a PermissionRequest hook refused is still refused under the advice', async () => {
+  const deny = { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'deny' } } };
+  const command = `grep -q guarded && echo '${JSON.stringify(deny)}'; true`;
+  const hooks = { PermissionRequest: [{ matcher: 'Bash', hooks: [{ type: 'command', command }] }] };
+  const script = [...times(4, (n) => ({ bash: `touch f${n}` })), { bash: 'touch guarded', wait: 5000 }];
+  const service = await serve();
+  await play({ env, settings: { hooks }, script }, service.url);
+  const advice = await adviceFrom(service, ...THRESHOLDS, '--format', 'json');
+  expect(advice).toMatchObject({ rows: [], unproven: [{ rule: 'Bash(touch *)', reason: 'hook_block' }] });
+  const unwise = await play({
+    settings: { hooks, permissions: { allow: ['Bash(touch *)'] } },
+    script: script.slice(-1),
+  });
+  expect(unwise).toMatchObject([{ refused: false }]);
 });
 
 test('in auto mode an allow rule lets a blocked command run, as the simulation warns', async () => {

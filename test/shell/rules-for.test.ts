@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { readLine } from '../../src/permissions/bash/read-line.ts';
+import { judge } from '../../src/permissions/judge.ts';
 import { listOf, rulesFor } from '../../src/permissions/proposals/rules-for.ts';
+import { ruleSetOf } from '../../src/permissions/rules/rule-set.ts';
+import { fencedCases } from './fenced-cases.ts';
 
 const harmless = (command) =>
   readLine(command)
@@ -45,6 +48,7 @@ test.each([
 test.each([
   ...['make all', './deploy.sh staging', 'python3 scripts/report.py', 'npm run dev', 'npm ci', 'go run ./cmd/shop'],
   ...['git fetch origin', 'gh pr view 7', 'sed -i s/a/b/ notes', 'frobnicate now', 'FOO=1 npm test'],
+  ...['dotnet test', 'bazel test //...', 'vite build', 'ctest -j4'],
 ])('only an exact rule may be proposed for %s', (command) => expect(texts(command)).toEqual([`Bash(${command})`]));
 
 test.each([
@@ -69,3 +73,16 @@ test.each(['git commit -m "fix(cart): a, b"', 'pytest  -k  cart', "pytest 'test_
     expect(rules.length).toBeGreaterThan(0);
   },
 );
+
+test('fences stop the options that destroy work or run other code, and no rule spells one out', () => {
+  const { permissions, outcomes } = fencedCases();
+  const rules = ruleSetOf([{ name: 'advice', settings: { permissions } }]);
+  for (const [command, outcome] of Object.entries(outcomes)) {
+    expect(judge(readLine(command), rules).outcome, command).toBe(outcome);
+    if (outcome === 'allow') continue;
+    expect(
+      harmless(command).filter(({ fences, rule }) => fences.length === 0 && !rule.includes('tail')),
+      command,
+    ).toEqual([]);
+  }
+});

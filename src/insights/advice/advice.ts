@@ -1,6 +1,7 @@
 import Type, { type Static, type TObject } from 'typebox';
 import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
 import { ratio } from '../../calls/measures.ts';
+import { settingsOf } from '../../permissions/proposals/settings-of.ts';
 import { type RuleSet, ruleSetOf } from '../../permissions/rules/rule-set.ts';
 import { toMicrosecond } from '../../sources/coerce.ts';
 import type { StoreReader } from '../../store/contract.ts';
@@ -59,7 +60,9 @@ const Advice = Type.Object({
     wait_share: nullable(Type.Number(), 'Of all the wait at Bash prompts, with command text or without'),
   }),
   rows: Type.Array(ProposedRule, { description: 'Allow rules, in the order to adopt them' }),
-  settings: Type.Object({ permissions: Type.Object({ allow: Type.Array(Type.String()) }) }),
+  settings: Type.Object({
+    permissions: Type.Object({ allow: Type.Array(Type.String()), ask: Type.Optional(Type.Array(Type.String())) }),
+  }),
   withheld: Type.Array(UnproposedRule, { description: 'Wildcards that are never proposed, whatever their evidence' }),
   unproven: Type.Array(UnproposedRule, { description: 'Rules whose evidence fell short' }),
   deny_candidates: Type.Array(DenyRule),
@@ -116,6 +119,7 @@ export async function advise(
     thresholds,
   );
   const chosen = chooseRules(groups, weighed, limit);
+  const rows = chosen.map(proposedRow);
   const { prompts, wait_ms } = countsOf(chosen.flatMap(({ removes }) => removes));
   const { warnings, ...rest } = await friction(store, selection);
   if (!gathered) warnings.push('This token reads only aggregates, so it sees no rules and no programs.');
@@ -125,8 +129,8 @@ export async function advise(
     ...periodOf(selection, asked.zone),
     thresholds,
     removed: { prompts, wait_ms, wait_share: ratio(wait_ms, rest.total.prompt_wait_ms.total) },
-    rows: chosen.map(proposedRow),
-    settings: { permissions: { allow: chosen.map(({ rule }) => rule.rule) } },
+    rows,
+    settings: settingsOf(rows),
     withheld: withheldRows(groups, chosen, limit),
     unproven: unprovenRows(weighed, chosen, limit),
     deny_candidates: refused.slice(0, limit).map(denyRow),

@@ -17,6 +17,7 @@ const count = (description: string) => Type.Integer({ description });
 
 const EVIDENCE = {
   rule: Type.String({ description: 'As in a settings file' }),
+  fences: Type.Array(Type.String(), { description: 'Ask rules that must be added with it, as an allow rule' }),
   prompts: Type.Integer(),
   wait_ms: Type.Number(),
   approval_rate: Figure,
@@ -57,7 +58,7 @@ export const DenyRule = Type.Object({
   ran: count('Calls that it matches and that ran, which it would have blocked'),
 });
 
-function evidenceOf({ rule }: PossibleRule, groups: readonly Group[]) {
+function evidenceOf({ rule, fences }: PossibleRule, groups: readonly Group[]) {
   const { accepted, ...counts } = countsOf(groups);
   const largest = groups.toSorted((a, b) => b.counts.prompts - a.counts.prompts);
   const examples: string[] = [];
@@ -67,6 +68,7 @@ function evidenceOf({ rule }: PossibleRule, groups: readonly Group[]) {
   const refusals = groups.flatMap((group) => group.refusals).sort((a, b) => b.time - a.time);
   return {
     rule,
+    fences: [...fences],
     ...counts,
     approval_rate: ratio(accepted, accepted + counts.rejections),
     rejection_rate_bound: rejectionBound({ ...counts, accepted }),
@@ -95,8 +97,8 @@ export function proposedRow({ rule, groups, counts, removes }: Chosen): Static<t
   const notes = [
     rule.runsRepositoryCode && 'It runs code from the repository, which Claude can edit.',
     counts.rejections > 0 && `It would have let ${counted(counts.rejections, 'rejected call')} run.`,
-    counts.hook_blocks > 0 &&
-      `A hook blocked ${counted(counts.hook_blocks, 'such call')}, and only the hook would stop them.`,
+    rule.fences.length > 0 &&
+      'Add it only with its ask rules, which `toolscope advice --format settings` prints: some options destroy work or run other code.',
     prompts === 0 && 'It ends prompts only together with a rule below it.',
     'In auto mode, it skips the classifier.',
   ];

@@ -1,6 +1,7 @@
 import { readLine } from '../../permissions/bash/read-line.ts';
 import type { Step } from '../../permissions/bash/step.ts';
 import { judge, REASONS } from '../../permissions/judge.ts';
+import { isFenced } from '../../permissions/proposals/rules-for.ts';
 import type { RuleSet } from '../../permissions/rules/rule-set.ts';
 
 /** Why a further allow rule is not known to end a prompt. */
@@ -8,6 +9,7 @@ export const BARRIERS = {
   ...REASONS,
   allow_rule: 'The given settings already allow it',
   read_only: 'It is read-only, so an ask rule or a hook made it prompt',
+  fenced_option: 'It has an option that can destroy work or run other code',
   unasking_mode: 'The mode does not ask, so an ask rule or a hook made it prompt',
 } as const;
 
@@ -19,6 +21,7 @@ export const CERTAIN_BARRIERS: ReadonlySet<Barrier | undefined> = new Set<Barrie
   'writes_file',
   'protected_path',
   'ask_rule',
+  'fenced_option',
   'deny_rule',
 ]);
 
@@ -28,6 +31,7 @@ export function unmet(command: string, current: RuleSet): { needs: readonly Step
   const needs = reading.needs.filter((step) => current.allow.matching(step.spellings).length === 0);
   const { reason } = judge({ ...reading, needs: [] }, current);
   if (reason === 'deny_rule' || reason === 'allow_rule') return { needs: [], barrier: reason };
+  if (needs.some(isFenced)) return { needs, barrier: 'fenced_option' };
   if (reason !== 'read_only') return { needs, barrier: reason };
   if (needs.length > 0) return { needs, barrier: undefined };
   return { needs, barrier: reading.needs.length > 0 ? 'allow_rule' : 'read_only' };

@@ -4,6 +4,7 @@ import { type Counts, countsOf, type Group, groupsByRule, rejectionBound } from 
 /** Why a harmless rule is not proposed. */
 export const SHORTFALLS = {
   classifier_block: 'It covers a call that the classifier blocked',
+  hook_block: 'It covers a call that a hook refused',
   repeated_refusal: 'It covers a command that is refused again and again',
   too_few_prompts: 'It has fewer prompts than min_prompts',
   rejection_rate: 'Its rejection rate may be above max_rejection_rate',
@@ -65,6 +66,7 @@ export function weighRules(all: readonly Group[], refused: readonly PossibleRule
 
 function shortfallOf(counts: Counts, isRefused: boolean, thresholds: Thresholds): Shortfall | undefined {
   if (counts.classifier_blocks > 0) return 'classifier_block';
+  if (counts.hook_blocks > 0) return 'hook_block';
   if (isRefused) return 'repeated_refusal';
   if (counts.prompts < thresholds.min_prompts) return 'too_few_prompts';
   return rejectionBound(counts) > thresholds.max_rejection_rate ? 'rejection_rate' : undefined;

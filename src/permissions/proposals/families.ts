@@ -16,27 +16,72 @@ export interface Family {
   /** An exact rule is no safer: the command does harm as it is, or obeys its input, which no rule limits. */
   readonly barsExact?: true;
   readonly runsRepositoryCode?: true;
+  /**
+   * How the options start that destroy, overwrite or run other code, with spaces between. Its wildcard comes with an ask
+   * rule for each. `-` stands for every option. A family with too many to list has a `danger` instead.
+   */
+  readonly fenced?: string;
 }
+
+/** Of the JavaScript runners and linters, and so of a package script, which may be any of them. */
+export const SCRIPT_OPTIONS = `--require -r --import --loader --experimental-loader --preload --config -c --setup --global
+  --plugin --rulesdir --reporter*./ --out Directory`;
+/** npm reads these anywhere before `--`, abbreviated, and after one dash or two. */
+export const NPM_OPTIONS = '--nod -nod --scr -scr --prefi -prefi --userc -userc -globalc -C';
+
+const tool = (fenced: string): Family => ({ fenced });
+const runner = (fenced: string): Family => ({ fenced, runsRepositoryCode: true });
 
 /** Commands are separated by commas, and `a b|c` stands for `a b` and `a c`. */
 const TABLE: readonly [Family, string][] = [
   [
     {},
-    `git add|status|rev-parse|ls-files|ls-tree|show-ref|check-ignore|merge-base, git checkout -b, docker compose ps|logs, git switch -c,
+    `git add|status|rev-parse|ls-files|ls-tree|show-ref|check-ignore|merge-base, docker compose ps|logs,
     mkdir|touch|cd|ls|cat|head|tail|wc|grep|echo|pwd|true|sleep|cut|tr|diff|stat|which|du|df|basename|dirname|realpath,
-    ruff check|format, gofmt|black|isort|shellcheck|tsc|rustfmt, biome check|lint|format|ci`,
+    ruff format, black|isort|shellcheck`,
   ],
+  [tool('-'), 'git checkout -b, git switch -c'],
+  [tool('--output-file -o --unsafe-fixes'), 'ruff check'],
+  [tool('-r *-cpuprofile'), 'gofmt'],
+  [tool('--print-config'), 'rustfmt'],
+  [tool('--out --declarationDir --tsBuildInfoFile --generate --clean'), 'tsc'],
+  [tool('--unsafe --reporter-file --log-file'), 'biome check|lint|format|ci'],
+  [{ runsRepositoryCode: true }, 'unittest'],
+  [runner('--am --no-v -n'), 'git commit'],
   [
-    { runsRepositoryCode: true },
-    `pytest|unittest|jest|vitest|mocha|rspec|phpunit|ctest|eslint|prettier|stylelint|mypy|pyright|pylint|flake8|rubocop,
-    git commit, go test|build|vet|fmt, cargo test|build|check|clippy|fmt|nextest|bench, dotnet test|build, swift test|build,
-    mix test|compile|format, golangci-lint run, playwright test, bazel test|build, flutter|dart test|analyze, vite|next build`,
+    runner('--basetemp -p -c --config-file -o --override-ini --pyargs --pdbcls --tx --junit --log-file --debug'),
+    'pytest',
+  ],
+  [runner('--config --python-e --install --junit'), 'mypy'],
+  [runner('--pythonpath --venvpath --createstub'), 'pyright'],
+  [runner('--con --ap --ou'), 'flake8'],
+  [runner(`${SCRIPT_OPTIONS} --runner --testRunner --env --testEnv --transform --resolver --preset`), 'jest'],
+  [runner(`${SCRIPT_OPTIONS} --environment --root`), 'vitest'],
+  [runner(`${SCRIPT_OPTIONS} -R --file --ui -u --node-option -n --package`), 'mocha'],
+  [runner('--config -c --plugin --rulesdir --parser --format -f --output-file -o --cache-location'), 'eslint'],
+  [runner('--config --plugin --cache-location'), 'prettier'],
+  [runner('--config -c --reporter*./ --output'), 'playwright test'],
+  [runner('--req -r -I --opt -O --out -o'), 'rspec'],
+  [runner('--req -r --plug --con -c --out -o'), 'rubocop'],
+  [runner('--boot --conf -c -d --ext --log --coverage-'), 'phpunit'],
+  [
+    runner(
+      '*-exec *-toolexec *-vettool *-ldflags *-gccgoflags *-overlay *-modfile -o -C -*profile= *-coverprofile -trace',
+    ),
+    'go test|build|vet',
+  ],
+  [{ runsRepositoryCode: true }, 'go fmt'],
+  [runner('--config -c --out*path --cpu --mem --trace'), 'golangci-lint run'],
+  [
+    runner('--config -Z -C --manifest-path --target-dir --logfile --allow-dirty --allow-staged --allow-no-vcs'),
+    'cargo test|build|check|clippy|fmt|bench',
   ],
   [
     { danger: 'execution', runsRepositoryCode: true },
     `make|just|task|rake|gradle|gradlew|mvn|mvnw|cmake|ninja|tox|nox|nx|turbo|sbt|xcodebuild|pre-commit,
     go run|generate, cargo|dotnet run, npm|pnpm|yarn|bun install|i|ci, uv sync, poetry|bundle install, docker build,
-    git merge|cherry-pick`,
+    git merge|cherry-pick, ctest|pylint|stylelint, cargo nextest, dotnet|swift|bazel test|build, mix test|compile|format,
+    flutter|dart test|analyze, vite|next build`,
   ],
   [
     { danger: 'execution', barsExact: true },

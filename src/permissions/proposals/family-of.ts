@@ -1,6 +1,6 @@
 import { baseName } from '../../shell/unwrap.ts';
 import { wordsOf } from '../../shell/words-of.ts';
-import { FAMILIES, type Family } from './families.ts';
+import { FAMILIES, type Family, NPM_OPTIONS, SCRIPT_OPTIONS } from './families.ts';
 
 export interface Membership extends Family {
   /** How many of the command's words name its family: 2 for `git push`. */
@@ -35,7 +35,7 @@ function lookUp(program: string, args: readonly string[], isInRepository: boolea
   if (runner) {
     const inner = words.slice(runner, runner + 4);
     const tool = inner.length > 0 && !RUNNER.test(inner.join(' ')) ? familyOf(inner) : undefined;
-    if (tool && !tool.danger) return { runsRepositoryCode: true, length: runner + tool.length };
+    if (tool && !tool.danger) return { ...tool, runsRepositoryCode: true, length: runner + tool.length };
     const isKnown = tool?.runsRepositoryCode && !tool.barsExact;
     return {
       danger: 'execution',
@@ -54,7 +54,8 @@ function lookUp(program: string, args: readonly string[], isInRepository: boolea
     const length = args[0] === 'run' ? 3 : 2;
     const script = words[length - 1] ?? '';
     const isHarmless = CHECKING_SCRIPT.test(script) && !PUBLISHING.test(script) && !DELETING.test(script);
-    if (isHarmless && !(program === 'bun' && script === 'build')) return { runsRepositoryCode: true, length };
+    const fenced = program === 'npm' ? `${NPM_OPTIONS} ${SCRIPT_OPTIONS}` : SCRIPT_OPTIONS;
+    if (isHarmless && !(program === 'bun' && script === 'build')) return { runsRepositoryCode: true, fenced, length };
     return { danger: 'execution', runsRepositoryCode: true, length: script.startsWith('-') ? 1 : 2 };
   }
   const length = WITH_SUBCOMMANDS.has(program) && /^[a-z]/.test(args[0] ?? '') ? 2 : 1;

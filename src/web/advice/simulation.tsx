@@ -15,7 +15,7 @@ import { usePlace } from '../place/place.ts';
 import { paramsOf } from '../place/scope.ts';
 import { counted, formatCount, formatDuration, formatRate } from '../words/formats.ts';
 
-type Lists = Readonly<Record<'allow' | 'deny', readonly string[]>>;
+type Lists = Readonly<Partial<Record<'allow' | 'ask' | 'deny', readonly string[]>>>;
 
 const TITLE = 'With the ticked rules';
 

@@ -1,3 +1,4 @@
+import { settingsOf } from '../../permissions/proposals/settings-of.ts';
 import { RuleList } from '../advice/rule-list.tsx';
 import { Simulation } from '../advice/simulation.tsx';
 import { useTicks } from '../advice/use-ticks.ts';
@@ -52,6 +53,7 @@ function Rules({ advice, request }: { advice: Advised; request: Request }) {
   // A rule that is worth denying is not also offered as one to allow.
   const unproven = advice.unproven.filter(({ rule }) => !namesOf(deny_candidates).includes(rule));
   const allow = useTicks('allow', namesOf([...rows, ...unproven]), namesOf(rows));
+  const ticked = [...rows, ...unproven].filter(({ rule }) => allow.ticked.includes(rule));
   const deny = useTicks('deny', namesOf(deny_candidates), []);
   return (
     <div class="workbench">
@@ -77,7 +79,7 @@ function Rules({ advice, request }: { advice: Advised; request: Request }) {
         />
       </Panel>
       <div class="workbench-side">
-        <Simulation allow={allow.ticked} deny={deny.ticked} />
+        <Simulation {...settingsOf(ticked).permissions} deny={deny.ticked} />
       </div>
       {unproven.length > 0 && (
         <Panel title="Not proven" note="Their evidence falls short. Tick one to see what it would let through">
