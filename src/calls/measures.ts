@@ -1,6 +1,7 @@
 import type { Traits } from './call.ts';
 
 const isPrompt = (call: Traits) => call.decided_by === 'person';
+const isBash = (call: Traits) => call.tool_name === 'Bash' && call.environment === 'local';
 
 /** What is counted, and which calls count. Stored rollups keep this order, so add new counts at the end. */
 export const COUNTS = {
@@ -16,6 +17,10 @@ export const COUNTS = {
   blocked: (call) => call.decision === 'reject' && !isPrompt(call) && call.decided_by !== 'unknown',
   succeeded: (call) => call.outcome === 'succeeded',
   failed: (call) => call.outcome === 'failed',
+  bash_calls: isBash,
+  bash_other: (call) => isBash(call) && call.bash_command_class === 'other',
+  bash_unparsed: (call) => isBash(call) && call.bash_command_class === 'unparsed',
+  bash_unknown: (call) => isBash(call) && call.bash_command_class === 'unknown',
 } satisfies Record<string, (call: Traits) => boolean>;
 
 export type CountName = keyof typeof COUNTS;
@@ -43,5 +48,8 @@ export function ratesOf(counts: Counts, includeCancelled: boolean) {
     approval_rate: ratio(counts.prompts_accepted, answered),
     blocked_rate: ratio(counts.blocked, decided),
     failure_rate: ratio(counts.failed, counts.failed + counts.succeeded),
+    other_share: ratio(counts.bash_other, counts.bash_calls),
+    unparsed_share: ratio(counts.bash_unparsed, counts.bash_calls),
+    unknown_share: ratio(counts.bash_unknown, counts.bash_calls),
   };
 }

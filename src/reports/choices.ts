@@ -13,15 +13,8 @@ export const Title = Type.String({
   description: 'The heading of the report',
 });
 
-/** The classes whose share of Bash calls is a measure. */
-export const SHARED_CLASSES = ['other', 'unparsed', 'unknown'];
 export const USAGE_MEASURES = ['requests', ...USAGE_AMOUNTS] as const;
-export const MEASURE_NAMES = [
-  ...MEASURE_COLUMNS,
-  ...SHARED_CLASSES.map((name) => `${name}_share`),
-  'mixup_rate',
-  ...USAGE_MEASURES,
-];
+export const MEASURE_NAMES = [...MEASURE_COLUMNS, 'mixup_rate', ...USAGE_MEASURES];
 
 const BASH = { tool_name: ['Bash'], environment: ['local'] };
 

@@ -9,6 +9,9 @@ export const RATE_SAMPLES = {
   blocked_rate: (counts) => counts.calls - counts.prompt_unknown,
   approval_rate: (counts) => counts.prompts_accepted + counts.prompts_rejected,
   failure_rate: (counts) => counts.failed + counts.succeeded,
+  other_share: (counts) => counts.bash_calls,
+  unparsed_share: (counts) => counts.bash_calls,
+  unknown_share: (counts) => counts.bash_calls,
 } satisfies Record<string, (counts: Counts) => number>;
 export type RateName = keyof typeof RATE_SAMPLES;
 

@@ -15,6 +15,7 @@ const Spread = Type.Object({
 export const MEASURES = {
   ...each(COUNT_NAMES, Type.Integer()),
   ...each(['prompt_rate', 'approval_rate', 'blocked_rate', 'failure_rate', 'share'], Figure),
+  ...each(['other_share', 'unparsed_share', 'unknown_share'], Figure),
   ...each(DISTRIBUTION_NAMES, Spread),
 };
 export const Measures = Type.Object(MEASURES);

@@ -1,17 +1,15 @@
 import Type from 'typebox';
 import { CALL_DIMENSIONS, type Dimension, RECORD_DIMENSIONS } from '../../calls/dimensions.ts';
-import { ratio } from '../../calls/measures.ts';
 import { type Asked, type Dimensions, question } from '../../insights/asking/question.ts';
 import { valueAt } from '../../insights/asking/row-order.ts';
-import { where } from '../../insights/asking/selection.ts';
 import { environmentMixups } from '../../insights/environment-mixups.ts';
 import { MEASURE_COLUMNS, type Measures } from '../../insights/rows/call-measures.ts';
 import { formatCount, formatDuration, formatRate } from '../../insights/rows/in-words.ts';
 import { callStats } from '../../insights/stats.ts';
 import { usageOf } from '../../insights/usage.ts';
 import type { Range, StoreReader } from '../../store/contract.ts';
-import { SHARED_CLASSES, USAGE_MEASURES } from '../choices.ts';
-import { newClasses, ofBash } from '../new-classes.ts';
+import { USAGE_MEASURES } from '../choices.ts';
+import { newClasses } from '../new-classes.ts';
 import { RATE_SAMPLES, type RateName, type Sampled } from '../samples.ts';
 
 type Subject = string | null;
@@ -44,7 +42,8 @@ function callMeasure(column: string): Measure {
       : (RATE_SAMPLES[name as RateName]?.(row) ?? (isRate ? total : row).calls);
   return {
     kind: isRate ? 'rate' : !part || part === 'count' || part === 'total' ? 'amount' : 'statistic',
-    noun: name === 'approval_rate' || name === 'prompt_wait_ms' ? 'prompt' : 'call',
+    noun:
+      name === 'approval_rate' || name === 'prompt_wait_ms' ? 'prompt' : name.endsWith('_share') ? 'Bash call' : 'call',
     dimensions: CALL_DIMENSIONS,
     format: isRate ? formatRate : part && part !== 'count' ? formatDuration : formatCount,
     async read(store, of, by) {
@@ -56,24 +55,6 @@ function callMeasure(column: string): Measure {
     },
   };
 }
-
-const classShare = (name: string): Measure => ({
-  kind: 'rate',
-  noun: 'Bash call',
-  dimensions: CALL_DIMENSIONS,
-  format: formatRate,
-  async read(store, of, by) {
-    const selection = ofBash(of.selection);
-    const own = new Map(
-      (await callRows(store, { ...of, selection: where(selection, 'bash_command_class', name) }, by)).rows,
-    );
-    const { rows } = await callRows(store, { ...of, selection }, by);
-    return rows.map(([subject, { calls }]) => [
-      subject,
-      { value: ratio(own.get(subject)?.calls ?? 0, calls), sample: calls },
-    ]);
-  },
-});
 
 const usageMeasure = (name: (typeof USAGE_MEASURES)[number]): Measure => ({
   kind: 'amount',
@@ -101,7 +82,6 @@ const mixupRate: Measure = {
 
 const CHOSEN: Record<string, Measure> = Object.fromEntries([
   ...MEASURE_COLUMNS.map((column) => [column, callMeasure(column)]),
-  ...SHARED_CLASSES.map((name) => [`${name}_share`, classShare(name)]),
   ['mixup_rate', mixupRate],
   ...USAGE_MEASURES.map((name) => [name, usageMeasure(name)]),
 ]);

@@ -1,5 +1,4 @@
 import { counted, formatCount } from '../../insights/rows/in-words.ts';
-import { SHARED_CLASSES } from '../choices.ts';
 import type { Reading } from '../documents.ts';
 import { quoted } from '../quoted.ts';
 import { measureNamed } from './measures.ts';
@@ -11,7 +10,9 @@ const RATE_WORDS: Record<string, string> = {
   blocked_rate: 'The block rate',
   failure_rate: 'The failure rate',
   mixup_rate: 'The mix-up rate',
-  ...Object.fromEntries(SHARED_CLASSES.map((name) => [`${name}_share`, `The share of ${quoted(name)}`])),
+  ...Object.fromEntries(
+    ['other', 'unparsed', 'unknown'].map((name) => [`${name}_share`, `The share of ${quoted(name)}`]),
+  ),
 };
 
 /** The presets' measures in words, and the others as the config names them. */
