@@ -8,6 +8,8 @@ export const RECORD_LIMITS = {
   sourceBytes: 64 * 1024,
   /** Characters of command text. A longer command is cut, and ends in `TRUNCATED`. */
   command: 32_768,
+  /** Characters of a path or a host. A longer one is dropped. */
+  subject: 4096,
   partsPerCall: 100,
   earliest: Date.UTC(2000, 0, 1),
   latest: Date.UTC(2200, 0, 1),

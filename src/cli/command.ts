@@ -10,6 +10,7 @@ export const READ_OPTIONS: readonly OptionName[] = [...STORE_OPTIONS, 'url', 're
 export const WRITE_OPTIONS: readonly OptionName[] = [
   ...STORE_OPTIONS,
   'keep_content',
+  'keep_attributes',
   'drop_commands',
   'keep_commands_in',
   'pseudonymize',

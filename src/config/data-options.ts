@@ -12,6 +12,12 @@ export const DATA_OPTIONS = {
       description: 'Store command text only from this repository; may be repeated',
     }),
   ),
+  keep_attributes: Type.Optional(
+    Type.Array(Type.String({ minLength: 1 }), {
+      argument: 'name',
+      description: 'Store the text of this attribute of your own, masked; acme.* names several; may be repeated',
+    }),
+  ),
   pseudonymize: Type.Boolean({
     default: false,
     description: 'Replace every personal id with a keyed hash. A database keeps to this from then on',

@@ -1,8 +1,21 @@
 import * as bash from 'unbash';
 
 /** Claude Code does not parse a longer command either. */
-export const MAX_COMMAND_LENGTH = 10_000;
+const MAX_COMMAND_LENGTH = 10_000;
 const MAX_NESTING = 64;
+
+/** What stands for text that was dropped from a command. */
+export const droppedMark = (length: number): string => `[${length} characters dropped]`;
+export const WAS_DROPPED = /\[(\d+) characters dropped\]/g;
+
+/** Whether the command, as the client had it, was too long to parse. */
+export function isTooLong(command: string): boolean {
+  let { length } = command;
+  if (command.includes(' dropped]')) {
+    for (const [mark, dropped] of command.matchAll(WAS_DROPPED)) length += Number(dropped) - mark.length;
+  }
+  return Math.max(length, command.length) > MAX_COMMAND_LENGTH;
+}
 
 export interface Word {
   /** As typed. */
@@ -43,9 +56,10 @@ export interface SplitCommand {
 }
 
 /** Every program in a command line: through lists, pipes, groups, loops, substitutions and here-documents. Never throws. */
-export function splitCommand(command: string, maxLength = MAX_COMMAND_LENGTH): SplitCommand {
+export function splitCommand(command: string, maxLength?: number): SplitCommand {
   const programs: Program[] = [];
-  if (command.length > maxLength || nestsTooDeeply(command)) return { parsed: false, programs };
+  if ((maxLength ? command.length > maxLength : isTooLong(command)) || nestsTooDeeply(command))
+    return { parsed: false, programs };
   let parsed = true;
 
   const visit = (node: bash.SyntaxNode, around: readonly Redirection[], substituted: boolean): void => {

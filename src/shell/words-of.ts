@@ -2,3 +2,5 @@
 export function wordsOf(list: string): ReadonlySet<string> {
   return new Set(list.match(/\S+/g));
 }
+
+export const SHELLS = wordsOf('sh bash zsh dash ksh ash fish');

@@ -8,7 +8,7 @@ import { type AttributeKind, attributeKinds } from './privacy/attribute-kinds.ts
  * Not what pruning command text removes or adds, so that a record is still recognised afterwards; the origin stands
  * for personal ids. Fingerprints are stored: moving a known attribute into or out of these kinds needs a migration.
  */
-const HASHED_KINDS: readonly AttributeKind[] = ['plain', 'maskable'];
+const HASHED_KINDS: readonly AttributeKind[] = ['id', 'label', 'unknown'];
 
 const labelHash = remembered(textHash);
 const originHashes = new WeakMap<Origin, number>();

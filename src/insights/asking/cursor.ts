@@ -1,6 +1,6 @@
 import Type from 'typebox';
 import { invalid } from '../../runtime/problem.ts';
-import { jsonIn } from '../../sources/claude-code/command-text.ts';
+import { jsonIn } from '../../sources/claude-code/tool-input.ts';
 import { nullable } from './schemas.ts';
 
 type Position = readonly (string | number)[];

@@ -9,6 +9,7 @@ import { BYTES, tagOf, WireReader } from './wire-reader.ts';
 const KEY = tagOf(1, BYTES);
 const VALUE = tagOf(2, BYTES);
 const USUAL_OFFSETS = 56;
+const IN_WORD = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w.-]/.test(String.fromCharCode(byte))));
 
 /** A list of attributes, left in its wire form: values are checked on arrival, but built only when asked for. */
 export class Attributes {
@@ -79,6 +80,24 @@ export class Attributes {
       return cachedText(buffer, start + 2, end);
     }
     return readValue(new WireReader(buffer, start, end));
+  }
+
+  /** Whether a value is a short text, a number or a truth value. */
+  isScalarAt(index: number): boolean {
+    const start = this.#offsets[2 * index] as number;
+    const end = this.#offsets[2 * index + 1] as number;
+    return end - start < 128 && isScalar(this.#buffer, start, end);
+  }
+
+  /** Whether a value is a number, a truth value, or up to 18 letters, digits, dots, dashes and underscores. */
+  isWordAt(index: number): boolean {
+    const buffer = this.#buffer;
+    const start = this.#offsets[2 * index] as number;
+    const end = this.#offsets[2 * index + 1] as number;
+    if (end - start > 20 || !isScalar(buffer, start, end)) return false;
+    if (buffer[start] === STRING)
+      for (let at = start + 2; at < end; at++) if (!IN_WORD[buffer[at] as number]) return false;
+    return true;
   }
 
   toObject(): Record<string, Value> {

@@ -1,5 +1,5 @@
 import * as bash from 'unbash';
-import { MAX_COMMAND_LENGTH, nestsTooDeeply } from '../../shell/split-command.ts';
+import { isTooLong, nestsTooDeeply } from '../../shell/split-command.ts';
 
 export interface Walk {
   /** With those inside quoted substitutions. */
@@ -23,7 +23,7 @@ export function walkLine(line: string): Walk {
   const commands: bash.Command[] = [];
   let isPlain = !NOT_PLAIN.test(line.replace(QUOTED, (quoted) => (quoted.includes('\\\n') ? '\n' : 'q')));
   let opaque: Walk['opaque'];
-  if (line.length > MAX_COMMAND_LENGTH || nestsTooDeeply(line)) return { commands, isPlain: false, opaque: 'syntax' };
+  if (isTooLong(line) || nestsTooDeeply(line)) return { commands, isPlain: false, opaque: 'syntax' };
 
   const visitWord = (word: bash.Word, role: 'argument' | 'message' | 'value'): void => {
     if (/\{[^}]*['"]/.test(word.text.replace(QUOTED, '""'))) opaque ??= 'word';

@@ -1,4 +1,5 @@
 import { EVERYDAY_WORDS, namesASecret, PASSWORD_OPTIONS, QUERY_SECRETS } from './secret-names.ts';
+import { PLACE_HINT, SECRET_PLACES } from './secret-places.ts';
 import { headerValueAt, type Quote, type Span, secretValueAt } from './secret-value.ts';
 
 /** Stands where a secret was. It is a plain word to a shell, to JSON and in a URL. */
@@ -16,11 +17,15 @@ const TOKEN = new RegExp(`(?<![\\w-])(?:${TOKEN_FORMATS.map((format) => format.s
 const PRIVATE_KEY =
   /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?:\s|\\[nr]){0,9})(?:(?:Proc-Type|DEK-Info): [\w,-]+\s+){0,2}[\w+/=]{8,}(?:(?:\s|\\[nr]){1,20}(?:[\w+/=]{16,}|[\w+/=]+(?=(?:\s|\\[nr]){1,20}-----END))){0,999}/g;
 const URL_PASSWORD = /(:\/\/[^\s:/@"'`;&|<>()]*:)(?!\$\{?\w+\}?@)[^\s/"'`;&|<>()]+(?=@)/g;
+/** Over HTTP, a user without a password of their own is a token. */
+const URL_TOKEN = /(https?:\/\/)[^\s:/@"'`;&|<>()$]+(?=(?::|:x-oauth-basic|:x)?@)/g;
+const DSN_PASSWORD = /(\w:)[^\s:/"'`;&|<>()$]{1,200}(?=@(?:tcp|unix)\()/g;
+const XML_PASSWORD = /(<(?:password|passphrase|secret|token|apikey)>)[^<\s"'`$;&|()]+(?=<\/)/gi;
 const WEBHOOK = /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]+/g;
 
 /** Text with none of these holds nothing to mask. */
 const HINT = new RegExp(
-  `pass|pw|secret|token|key|auth|cookie|credential|bearer|_pat|://|mysql|mariadb|${[...PASSWORD_OPTIONS.keys()].join('|')}`,
+  `pass|pw|secret|token|key|auth|cookie|credential|bearer|_pat|://|mysql|mariadb|@tcp|@unix|${[...PASSWORD_OPTIONS.keys()].join('|')}|${PLACE_HINT}`,
   'i',
 );
 
@@ -29,11 +34,16 @@ const HINT = new RegExp(
  * and leaves operators, quotes and substitutions as they were, so that a masked command still shows all that it ran.
  */
 export function maskSecrets(text: string): string {
+  // A mask is one plain word, which can bring a later secret into its place.
+  const masked = maskOnce(text);
+  return masked === text ? text : maskOnce(masked);
+}
+
+function maskOnce(text: string): string {
   const masked = text.replace(TOKEN, MASK);
   if (!HINT.test(masked)) return masked;
-  return maskNamedValues(
-    masked.replace(PRIVATE_KEY, `$1${MASK}`).replace(URL_PASSWORD, `$1${MASK}`).replace(WEBHOOK, `$1${MASK}`),
-  );
+  const shapes = [PRIVATE_KEY, URL_TOKEN, URL_PASSWORD, DSN_PASSWORD, XML_PASSWORD, WEBHOOK];
+  return maskNamedValues(shapes.reduce((each, shape) => each.replace(shape, `$1${MASK}`), masked));
 }
 
 interface Place {
@@ -67,7 +77,8 @@ function maskNamedValues(text: string): string {
       }
       if (secret && after.has('sshpass')) after.clear();
       if (/^(?:mysql|mariadb)/.test(piece) && !/[:=/]/.test(text[pieces.lastIndex] ?? '')) after.add('mysql');
-      else if (piece === 'set' || PASSWORD_OPTIONS.has(piece)) after.add(piece);
+      else if (piece === 'set' || piece === 'setx') after.add('set');
+      else if (PASSWORD_OPTIONS.has(piece)) after.add(piece);
     }
   }
   return result + text.slice(copied);
@@ -80,6 +91,10 @@ function secretAfter(word: string, place: Place): Span | undefined {
     const secret = passwordOption(word, place);
     if (secret) return secret;
   }
+  const lead = SECRET_PLACES.get(word.toLowerCase());
+  const before = lead && read(lead, text, end);
+  const placed = before && secretValueAt(text, end + before.length, quoteAfter(before, open));
+  if (placed) return placed;
   const separator = read(/(?:\\?["'])?[ \t]*(?:=(?![=~>])|:(?![:/]))[ \t]*|[ \t]+(?![\s-])/y, text, end);
   if (!separator || word.length > 100) return undefined;
   const at = end + separator.length;
@@ -88,9 +103,12 @@ function secretAfter(word: string, place: Place): Span | undefined {
     return /^[\w.~+/=-]{12}/.test(text.slice(at, at + 12)) ? secretValueAt(text, at, open) : undefined;
   if (separator === '=' && /[?&]/.test(text[start - 1] ?? '') && QUERY_SECRETS.has(name))
     return secretValueAt(text, at, open);
-  if (separator.startsWith('= ') || !HINT.test(word) || !namesASecret(word)) return undefined;
+  if (!HINT.test(word) || !namesASecret(word)) return undefined;
+  // In a shell `TOKEN= make` is empty; in a script `token = "…"` is not.
+  if (separator.startsWith('= ') && !read(/\\?["']/y, text, at)) return undefined;
   if (separator === '=') return secretValueAt(text, at, open);
-  if (!separator.trim()) return word.startsWith('--') || after.has('set') ? secretValueAt(text, at, open) : undefined;
+  if (!separator.trim())
+    return /^--|^-(?:pass|token)/i.test(word) || after.has('set') ? secretValueAt(text, at, open) : undefined;
 
   if (!open && /^\\?["']/.test(separator)) return read(/\\"/y, text, at) ? secretValueAt(text, at, '') : undefined;
   const inside: Quote = open && separator.startsWith(open) ? '' : open;
@@ -114,6 +132,11 @@ function passwordOption(word: string, { text, end, open, after }: Place): Span |
     const at = option === '-u' && word !== option ? start + 2 : end + gap;
     const user = read(/["']?[^\s:"'`;&|<>()]{0,200}:/y, text, at);
     if (!user) return undefined;
+    // With no password, the user is the key.
+    if (read(/["']?(?:\s|$)/y, text, at + user.length) || at + user.length === text.length) {
+      const key = { start: at + Number(/^["']/.test(user)), end: at + user.length - 1 };
+      return key.end > key.start && !user.includes('$') ? key : undefined;
+    }
     return /^["']/.test(user)
       ? headerValueAt(text, at + user.length, '"')
       : secretValueAt(text, at + user.length, open);
@@ -124,6 +147,14 @@ function passwordOption(word: string, { text, end, open, after }: Place): Span |
     if (options?.has(option) && program === 'sshpass') return secretValueAt(text, start + 2, open);
   }
   return undefined;
+}
+
+/** The quote that is open after `text`. */
+function quoteAfter(text: string, open: Quote): Quote {
+  let quote = open;
+  for (const [piece] of text.matchAll(/\\.|["']/g))
+    if (piece.length === 1) quote = quote === piece ? '' : quote || (piece as Quote);
+  return quote;
 }
 
 function read(pattern: RegExp, text: string, at: number): string {

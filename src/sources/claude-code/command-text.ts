@@ -1,40 +1,39 @@
 import { RECORD_LIMITS, TRUNCATED } from '../../calls/limits.ts';
 import { remembered } from '../../calls/remembered.ts';
-import type { Attributes } from '../../otlp/protobuf/attributes.ts';
-import type { Value } from '../../otlp/records.ts';
+import { readLine } from '../../permissions/bash/read-line.ts';
+import { dropHereDocuments, dropHereStrings } from '../../shell/here-documents.ts';
 import { maskSecrets } from '../../shell/secrets/mask-secrets.ts';
 
 /** Where the command is dropped, the class derived from it is archived in its place. */
 export const DERIVED_CLASS = 'toolscope.bash_command_class';
 export const DERIVED_PROGRAM = 'toolscope.bash_argv0';
 
-/** The value in a JSON text, or undefined if the text is something else. */
-export function jsonIn(text: string): Value | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** The object in an event's `tool_parameters`, which is JSON text. */
-export function toolParameters(value: Value | undefined): Readonly<Record<string, Value>> | null {
-  const parsed = typeof value === 'string' ? jsonIn(value) : value;
-  return typeof parsed === 'object' && !Array.isArray(parsed) ? (parsed as Record<string, Value> | null) : null;
-}
-
-const maskAndCut = remembered((value) => {
+/** A command with its secrets masked, cut to the limit. */
+export const maskCommand = remembered((command) => {
   // The mark of a cut stays, even where the cut fell in what looks like a secret.
-  const mark = value.endsWith(TRUNCATED) ? TRUNCATED : '';
-  const masked = maskSecrets(value.slice(0, value.length - mark.length)) + mark;
+  const mark = command.endsWith(TRUNCATED) ? TRUNCATED : '';
+  const masked = maskSecrets(command.slice(0, command.length - mark.length)) + mark;
   if (masked.length <= RECORD_LIMITS.command) return masked;
   return masked.slice(0, RECORD_LIMITS.command - TRUNCATED.length) + TRUNCATED;
 });
 
-export const maskCommand = (value: Value): string | undefined =>
-  typeof value === 'string' ? maskAndCut(value) : undefined;
+/** What stands for a body of several lines, for text that the client does not trust, and for a body that was cut off. */
+const SUFFIXES = ['\n', '\\ ', TRUNCATED];
 
-export function commandOf(attributes: Attributes): string | null {
-  const command = attributes.get('full_command') ?? toolParameters(attributes.get('tool_parameters'))?.full_command;
-  return typeof command === 'string' && command !== '' ? command : null;
+let last = { sent: '', dropped: '' };
+
+/** A command without the files that it holds. What a body has in it can make the client prompt: its mark then does too. */
+export function withoutDocuments(command: string, isPowerShell = false): string {
+  if (!command.includes('\n')) return command;
+  if (isPowerShell) return dropHereStrings(command);
+  if (command === last.sent) return last.dropped;
+  let dropped = dropHereDocuments(command);
+  if (dropped !== command) {
+    const { obstacle } = readLine(command);
+    const isAlike = (text: string) => readLine(text).obstacle === obstacle;
+    if (!isAlike(dropped))
+      dropped = SUFFIXES.map((suffix) => dropHereDocuments(command, suffix)).find(isAlike) ?? dropped;
+  }
+  last = { sent: command, dropped };
+  return dropped;
 }

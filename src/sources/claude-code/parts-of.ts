@@ -6,7 +6,8 @@ import { classify } from '../../shell/classify.ts';
 import { sdkPartsOf } from '../claude-sdk/sdk-parts.ts';
 import { amount, known, label, milliseconds, truth } from '../coerce.ts';
 import { CLAUDE_SDK } from '../record-name.ts';
-import { commandOf, DERIVED_CLASS, DERIVED_PROGRAM } from './command-text.ts';
+import { DERIVED_CLASS, DERIVED_PROGRAM } from './command-text.ts';
+import { commandOf } from './tool-input.ts';
 import { FIRST_VERSION_WITH_AGENT_ON_EVENTS, isAtLeast } from './versions.ts';
 
 const SPAN_KINDS = new Map<string, PartKind>([

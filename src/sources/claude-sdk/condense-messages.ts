@@ -5,8 +5,9 @@ import type { Changes } from '../../otlp/protobuf/edit-record.ts';
 import { BadRecord } from '../../otlp/rejections.ts';
 import { classify } from '../../shell/classify.ts';
 import { maskSecrets } from '../../shell/secrets/mask-secrets.ts';
-import { maskCommand } from '../claude-code/command-text.ts';
+import { maskCommand, withoutDocuments } from '../claude-code/command-text.ts';
 import { truth } from '../coerce.ts';
+import type { Keeping } from '../privacy/scrub-values.ts';
 import type { Report, Side } from './facts.ts';
 import { readInput } from './input/read-input.ts';
 import { readOutput } from './output/read-output.ts';
@@ -25,14 +26,16 @@ const reports = new LRUCache<string, Report>(remembered);
 /** Adds to `changes` the masked facts that stand in for an SDK span's messages. Facts that it already has stay. */
 export function condenseMessages(
   attributes: Attributes,
-  keepsCommand: boolean,
+  { commands: keepsCommand, content: keepsContent }: Keeping,
   changes?: Changes,
 ): Changes | undefined {
   const kept = attributes.get(SIGHTINGS);
   const write = (sightings: readonly Sighting[], mask: (text: string) => string) =>
     JSON.stringify(sightings, (key, value) => {
       if (key === 'command' && !keepsCommand) return undefined;
-      return typeof value === 'string' ? mask(value) : value;
+      return typeof value === 'string'
+        ? mask(key === 'command' && !keepsContent ? withoutDocuments(value) : value)
+        : value;
     });
   if (kept !== undefined) {
     const scrubbed = write(parseSightings(kept), maskSecrets);

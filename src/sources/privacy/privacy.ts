@@ -5,6 +5,8 @@ import { caseless } from '../../calls/person.ts';
 export interface Privacy {
   /** Keep prompts, responses, file contents and tool output. They are still masked. */
   readonly keepContent: boolean;
+  /** A company's own attributes, whose text is kept and masked. A name that ends in `*` is a prefix. */
+  readonly keepAttributes?: readonly string[] | undefined;
   /** Keep command text everywhere, nowhere, or only in these repositories. */
   readonly commands: boolean | readonly string[];
   /** With a key, every personal id is replaced by its pseudonym. */

@@ -1,0 +1,108 @@
+import * as bash from 'unbash';
+import { droppedMark, nestsTooDeeply, WAS_DROPPED } from './split-command.ts';
+import { baseName, unwrap } from './unwrap.ts';
+import { SHELLS, wordsOf } from './words-of.ts';
+
+interface Body {
+  readonly start: number;
+  readonly end: number;
+  /** The substitutions in it, which the shell runs. */
+  readonly kept: string;
+}
+
+const LONGEST_PARSED = 1_000_000;
+const MOST_SHELLS_DEEP = 4;
+/** They hand a command line, or their input, to a shell elsewhere. */
+const CARRIERS = wordsOf('ssh docker podman kubectl oc lxc vagrant wsl su chroot eval');
+const OPENING = /(?<!<)<<-?[ \t]*['"\\]*[A-Za-z_][^\n]{0,1000}\n/;
+const HERE_STRING = /(@(['"])[ \t]*\r?\n)([\s\S]*?)(\r?\n\2@|$)/g;
+
+/**
+ * A command with a mark, followed by `suffix`, in place of the body of each here-document that no shell runs. It is
+ * idempotent, and keeps everything that the shell runs.
+ */
+export function dropHereDocuments(command: string, suffix = ''): string {
+  let result = '';
+  let copied = 0;
+  for (const { start, end, kept } of bodiesIn(command, 0).sort((a, b) => a.start - b.start)) {
+    const body = command.slice(start, end).replace(/\n$/, '');
+    if (start < copied || body === '' || body.search(WAS_DROPPED) === 0) continue;
+    result += command.slice(copied, start) + droppedMark(body.length) + kept + suffix;
+    copied = start + body.length;
+  }
+  return result + command.slice(copied);
+}
+
+/** The same for PowerShell's here-strings. */
+export function dropHereStrings(command: string): string {
+  return command.replace(HERE_STRING, (whole, opening, _, body, closing) =>
+    body.search(WAS_DROPPED) === 0 ? whole : opening + droppedMark(body.length) + closing,
+  );
+}
+
+function bodiesIn(script: string, depth: number): Body[] {
+  if (!script.includes('<<') || !script.includes('\n')) return [];
+  const bodies: Body[] = [];
+  let isFound = false;
+  let isParsed = script.length <= LONGEST_PARSED && depth <= MOST_SHELLS_DEEP && !nestsTooDeeply(script);
+  const addInner = (text: string, offset: number) => {
+    for (const body of bodiesIn(text, depth + 1))
+      bodies.push({ ...body, start: body.start + offset, end: body.end + offset });
+  };
+
+  const visit = (node: bash.SyntaxNode, isRun: boolean): void => {
+    if (node.type === 'Script' && node.errors?.length) isParsed = false;
+    // Its positions are those of another text.
+    if (node.type === 'Script' && node.source !== undefined) return;
+    if (node.type === 'HereDoc') {
+      const { pos, end, parts, text } = node.body;
+      isFound = true;
+      if (isRun) addInner(text, pos);
+      else bodies.push({ start: pos, end, kept: (parts ?? []).map(substitutionIn).join('') });
+    } else if (node.type === 'Pipeline') {
+      const last = node.commands.findLastIndex((each) => each.type === 'Command' && runsItsInput(wordsIn(each)));
+      for (const [at, each] of node.commands.entries()) visit(each, isRun || at <= last);
+    } else if (node.type === 'Command') {
+      const words = wordsIn(node);
+      const takesScript = SHELLS.has(words[0] ?? '') || CARRIERS.has(words[0] ?? '');
+      bash.forEachChild(node, (child) => {
+        if (child.type !== 'Word') visit(child, child.type !== 'Assignment' && (isRun || runsItsInput(words)));
+        else if (takesScript && isQuotedScript(child)) addInner(unquoted(child.text), child.pos + 1);
+        else visit(child, takesScript && /^"?[$<]\(/.test(child.text));
+      });
+    } else bash.forEachChild(node, (child) => visit(child, isRun));
+  };
+  try {
+    if (isParsed) visit(bash.parse(script), false);
+  } catch {
+    isParsed = false; // nested more deeply than the stack allows
+  }
+
+  // Where the parser is lost, all that follows an opening may be a body.
+  const opening = !isParsed && !isFound && OPENING.exec(script);
+  return opening ? [{ start: opening.index + opening[0].length, end: script.length, kept: '' }] : bodies;
+}
+
+const substitutionIn = (part: bash.WordPart) => (part.type === 'CommandExpansion' ? ` ${part.text}` : '');
+
+const wordsIn = ({ name, args }: bash.Command) =>
+  unwrap([name, ...args].filter((each) => each?.type === 'Word')).map(({ value }, at) =>
+    at === 0 ? baseName(value) : value,
+  );
+
+function runsItsInput([program = '', ...args]: readonly string[]): boolean {
+  const operands = args.filter((arg) => !arg.startsWith('-') && arg !== 'pipefail');
+  if (SHELLS.has(program)) return operands.length === 0 || args.includes('-s');
+  if (!CARRIERS.has(program)) return false;
+  const words = operands.flatMap((operand) => operand.split(' ')).filter((word) => !word.startsWith('-'));
+  if (SHELLS.has(baseName(words.at(-1) ?? ''))) return true;
+  const withoutValues = args.filter((arg, at) => !arg.startsWith('-') && !/^-[iplJoF]$/.test(args[at - 1] ?? ''));
+  return (program === 'ssh' || program === 'su') && withoutValues.length <= 1;
+}
+
+const isQuotedScript = ({ text, parts }: bash.Word) =>
+  /^['"]/.test(text) &&
+  !parts?.some((part) => part.type === 'DoubleQuoted' && part.parts.some((each) => each.type === 'CommandExpansion'));
+
+/** What is between a word's quotes, at the same positions. */
+const unquoted = (text: string) => text.slice(1, -1).replace(/'"'"'|'\\''|\\"/g, (quote) => ' '.repeat(quote.length));
