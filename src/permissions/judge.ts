@@ -1,81 +1,115 @@
-import { isAbsolute } from './bash/paths.ts';
-import { OBSTACLES, type Reading } from './bash/read-line.ts';
-import { hasReadOnlyForms } from './bash/read-only.ts';
-import { type Refusable, refusableIn } from './bash/refusable.ts';
-import { coversPath } from './rules/path-pattern.ts';
+import { DOUBTS, type Reason } from './reasons.ts';
+import type { Rule } from './rules/rule.ts';
 import type { RuleList } from './rules/rule-list.ts';
 import type { RuleSet } from './rules/rule-set.ts';
+import { guessed } from './tools/files.ts';
+import { below, isKnown, resolvePath } from './tools/place.ts';
+import type { Need, Reading, ToolCall } from './tools/tool.ts';
+import { toolOf } from './tools/tools.ts';
 
-export const REASONS = {
-  deny_rule: 'A deny rule matches',
-  ask_rule: 'An ask rule matches',
-  allow_rule: 'Allow rules cover every command that is not read-only',
-  read_only: 'It is in the built-in read-only set',
-  no_rule: 'No allow rule covers one of its commands',
-  unfamiliar_option: 'No allow rule covers it, and its options are not known to be read-only',
-  absolute_path: 'It names an absolute path, which prompts unless it is in the working directory',
-  ...OBSTACLES,
-} as const;
-
-export type Reason = keyof typeof REASONS;
-
-/** With these the outcome is `prompt` for want of knowledge: the client may allow the command. */
-export const DOUBTS: ReadonlySet<Reason> = new Set([
-  'incomplete',
-  'absolute_path',
-  'outside_directory',
-  'unfamiliar_option',
-]);
+export { DOUBTS, REASONS, type Reason } from './reasons.ts';
 
 export interface Verdict {
   readonly outcome: 'allow' | 'prompt' | 'deny';
   readonly reason: Reason;
-  /** The rules that decided. With a doubt, those that would allow the command. */
+  /** The rules that decided. With a doubt, those that would allow the call. */
   readonly rules: readonly string[];
+  /** What further allow rules must cover, each with its own reason. */
+  readonly unmet: readonly Need[];
+  /** What would still stop the call then. */
+  readonly barrier: Reason | undefined;
 }
 
-/** What Claude Code does with a command in the default permission mode. In doubt it is `prompt`, never `allow`. */
-export function judge(reading: Reading, rules: RuleSet): Verdict {
+/** A call as the model made it. */
+export function callOf(tool: string, input: Readonly<Record<string, unknown>>): ToolCall {
+  const text = input[toolOf(tool).input ?? ''];
+  return { tool, input, text: typeof text === 'string' ? text : undefined };
+}
+
+/** The costly half of judging, which needs no rules: keep it to judge a call several times. */
+export const readCall = (call: ToolCall): Reading => toolOf(call.tool).read(call);
+
+/** What Claude Code does with a call, in the default mode or `acceptEdits`. In doubt it is `prompt`, never `allow`. */
+export function judge(reading: Reading, rules: RuleSet, mode: string | null = 'default'): Verdict {
   const { allow, ask, deny } = rules;
-  const prompt = (reason: Reason, by: readonly string[] = []): Verdict => ({ outcome: 'prompt', reason, rules: by });
-  const refusable = deny.isEmpty && ask.isEmpty && !allow.wholeTool ? undefined : refusableIn(reading.line);
-  const denying = refusable && refusing(deny, reading.line, refusable);
-  if (denying) return { outcome: 'deny', reason: 'deny_rule', rules: [denying] };
-  const asking = refusable && refusing(ask, reading.line, { ...refusable, reads: [], writes: [] });
-  if (asking) return prompt('ask_rule', [asking]);
+  const [denying] = refusing(reading, deny, 'deny');
+  if (denying) return { outcome: 'deny', reason: 'deny_rule', rules: [denying.text], unmet: [], barrier: 'deny_rule' };
 
-  const matches = reading.needs.map((step) => allow.matching(step.spellings)[0] ?? allow.wholeTool);
-  const used = [...new Set(matches)].filter((rule) => rule !== undefined);
-  const unmatched = reading.needs.filter((_, at) => matches[at] === undefined);
-  if (reading.obstacle === 'incomplete') return prompt('incomplete', unmatched.length ? [] : used);
-  if (allow.wholeTool && refusable?.isGuarded) return prompt('protected_path');
-  const isReadable = reading.obstacle !== 'unparsed' || (deny.isEmpty && ask.isEmpty);
-  const whole = (isReadable && allow.wholeTool) || (reading.takesExactRule && allow.exactly(reading.line));
-  if (whole) return { outcome: 'allow', reason: 'allow_rule', rules: [whole] };
-
-  const isOutside = reading.absolutePaths.some((path) => !rules.directories.some((folder) => isWithin(path, folder)));
-  // Where the shell stood decides these, so the rules are looked at first.
-  const isOfPlace = reading.obstacle === 'outside_directory' || (isOutside && reading.obstacle === 'changes_directory');
-  if (reading.obstacle && !isOfPlace) return prompt(reading.obstacle);
-  if (unmatched.length) {
-    return prompt(
-      unmatched.every((step) => !step.isReadOnly && hasReadOnlyForms(step.words)) ? 'unfamiliar_option' : 'no_rule',
-    );
+  const used = new Set<string>();
+  const unmet: Need[] = [];
+  let isByMode = false;
+  for (const need of reading.needs) {
+    const isFree = need.isFreeIn === 'default' || (need.isFreeIn !== undefined && need.isFreeIn === mode);
+    if (isFree && isInside(need, rules)) {
+      isByMode ||= need.isFreeIn !== 'default';
+      continue;
+    }
+    const [rule] = allowing(need, allow);
+    const isUnplaced = !rule && need.place && !(isKnown(need.place.cwd) && isKnown(need.place.home));
+    const [perhaps] = isUnplaced ? allowing(guessed(need), allow) : [];
+    if (rule ?? perhaps) used.add((rule ?? perhaps)?.text ?? '');
+    if (rule) continue;
+    const isInDoubt = perhaps || (isFree && need.place && !(isKnown(need.place.cwd) && isKnown(need.text)));
+    unmet.push(isInDoubt ? { ...need, reason: isClimbing(need) ? 'outside_directory' : 'absolute_path' } : need);
   }
-  if (isOutside || isOfPlace) return prompt(isOutside ? 'absolute_path' : 'outside_directory', used);
-  return { outcome: 'allow', reason: used.length ? 'allow_rule' : 'read_only', rules: used };
+  const prompt = (reason: Reason, barrier: Reason | undefined, by: readonly string[] = []): Verdict => ({
+    outcome: 'prompt',
+    reason,
+    rules: by,
+    unmet,
+    barrier,
+  });
+  const allowed = (reason: Reason, by: readonly string[]): Verdict => ({
+    outcome: 'allow',
+    reason,
+    rules: by,
+    unmet: [],
+    barrier: undefined,
+  });
+
+  const [asking] = refusing(reading, ask, 'ask');
+  if (asking) return prompt('ask_rule', 'ask_rule', [asking.text]);
+  const [whole] = allow.naming(reading.call);
+  const obstacle =
+    reading.obstacle ?? (reading.readsAfterMoving && deny.hasPatternFor('Read') ? 'changes_directory' : undefined);
+  // What is missing of a call, or unreadable, may be what a deny or ask rule is for.
+  const isUnseen = obstacle === 'incomplete' || obstacle === 'unparsed';
+  const mayBeRefused = () =>
+    [deny, ask].some((list) => [reading.call.tool, 'Read', 'Edit'].some((tool) => list.hasPatternFor(tool)));
+  if (whole && reading.refusable().isGuarded) {
+    const reason = obstacle === 'question' ? obstacle : 'protected_path';
+    return prompt(reason, reason);
+  }
+  if (whole && !(isUnseen && (mayBeRefused() || (obstacle === 'incomplete' && reading.call.text)))) {
+    return allowed('allow_rule', [whole.text]);
+  }
+  if (obstacle === 'incomplete') {
+    return prompt(obstacle, obstacle, whole ? [whole.text] : unmet.length > 0 ? [] : [...used]);
+  }
+  const [exact] = reading.line && !unmet.some((need) => need.place) ? allow.matching(reading.line) : [];
+  if (exact && obstacle !== 'changes_directory') return allowed('allow_rule', [exact.text]);
+
+  const reasons = [obstacle ?? [], ...unmet.map((need) => need.reason)].flat();
+  const reason = reasons.find((each) => !DOUBTS.has(each)) ?? reasons.at(1) ?? reasons.at(0);
+  if (!reason) return allowed(used.size > 0 ? 'allow_rule' : isByMode ? 'accept_edits' : 'read_only', [...used]);
+  const isOfPlace = reasons.every((each) => each === 'absolute_path' || each === 'outside_directory');
+  return prompt(reason, obstacle, isOfPlace ? [...used] : []);
 }
 
-function refusing(list: RuleList, line: string, { spellings, reads, writes }: Refusable): string | undefined {
-  return (
-    list.wholeTool ??
-    list.exactly(line) ??
-    list.matching(spellings)[0] ??
-    list.paths.find(({ tool, pattern }) => (tool === 'Read' ? reads : writes).some((path) => coversPath(pattern, path)))
-      ?.text
-  );
+/** The rules of a deny or ask list that match a call. */
+export function refusing(reading: Reading, list: RuleList, name: 'deny' | 'ask'): Rule[] {
+  if (list.rules.length === 0) return [];
+  return [...list.naming(reading.call), ...reading.refusable()[name].flatMap((need) => list.matching(need))];
 }
 
-function isWithin(path: string, folder: string): boolean {
-  return isAbsolute(folder) && `${path}/`.startsWith(folder.replace(/\/?$/, '/'));
+/** The allow rules that match a need. What may be edited may be read. */
+export function allowing(need: Need, list: RuleList): Rule[] {
+  return [...list.matching(need), ...(need.tool === 'Read' ? list.matching({ ...need, tool: 'Edit' }) : [])];
 }
+
+function isInside({ text, place }: Need, { directories }: RuleSet): boolean {
+  if (!place || below(place.cwd, text) !== undefined) return true;
+  return directories.some((folder) => below(resolvePath(folder, place), text) !== undefined);
+}
+
+const isClimbing = ({ text, place }: Need) => !isKnown(text) && below(place?.home ?? '', text) === undefined;

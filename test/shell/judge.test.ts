@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TRUNCATED } from '../../src/calls/limits.ts';
 import { readLine } from '../../src/permissions/bash/read-line.ts';
-import { judge } from '../../src/permissions/judge.ts';
+import { callOf, judge, readCall } from '../../src/permissions/judge.ts';
 import { ruleSetOf } from '../../src/permissions/rules/rule-set.ts';
 import { maskSecrets } from '../../src/shell/secrets/mask-secrets.ts';
 
@@ -32,6 +32,16 @@ test('never allows an awkward case that the client stops, and agrees on 98%', ()
   expect(wrong.length / cases.length).toBeLessThan(0.02);
 });
 
+test('agrees with the client on every case of the other tools', () => {
+  for (const { permissions, cases } of JSON.parse(readFileSync('test/recordings/tool-rules.json', 'utf8'))) {
+    const judged = cases.map(({ tool, input }) => {
+      const reading = readCall({ ...callOf(tool, input), cwd: '/home/dev/shop', home: '/home/dev' });
+      return { tool, input, outcome: judge(reading, rulesOf(permissions)).outcome };
+    });
+    expect(judged).toEqual(cases);
+  }
+});
+
 test.each([maskSecrets('npm test --password=hunter2'), `npm test ${TRUNCATED}`, 'npm test a…[900 chars]'])(
   'never allows %s, which is incomplete, and still denies it',
   (command) => {
@@ -57,6 +67,23 @@ test.each([
 ])('says why: %s is %s', (command, reason, rules) => {
   const permissions = { allow: ['Bash(npm test *)'], deny: ['Read(./.env)'], additionalDirectories: ['/opt/tools'] };
   expect(verdict(command, permissions)).toMatchObject({ reason, rules });
+});
+
+test.each([
+  ['git log @{u}..HEAD', 'prompt'],
+  ['git log HEAD..@{u}', 'prompt'],
+  ['git log a,b@{u}', 'prompt'],
+  ['git log "@{u}..HEAD"', 'allow'],
+  ['git log @{u} a..b', 'allow'],
+  ['node -e "const a = 1;\nconsole.log(a)"', 'allow'],
+  ['node a = b', 'prompt'],
+  ['"/opt/My Tools/tool" build', 'allow'],
+  ["'/opt/My Tools/tool' build", 'prompt'],
+  ['ls ../library', 'allow'],
+  ['ls ../library-old', 'prompt'],
+])('as on the client, %s is %s', (command, outcome) => {
+  const allow = ['Bash(git *)', 'Bash(node:*)', 'Bash("/opt/My Tools/tool" *)'];
+  expect(verdict(command, { allow, additionalDirectories: ['../library'] }).outcome).toBe(outcome);
 });
 
 test('whatever surrounds a denied command, the line is not allowed', () => {

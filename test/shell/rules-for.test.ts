@@ -69,7 +69,12 @@ test.each(['git commit -m "fix(cart): a, b"', 'pytest  -k  cart', "pytest 'test_
   'every rule for %s matches it when read back',
   (command) => {
     const rules = harmless(command);
-    expect(listOf(rules).matching(readLine(command).needs[0].spellings).toSorted()).toEqual(texts(command).toSorted());
+    expect(
+      listOf(rules)
+        .matching(readLine(command).needs[0])
+        .map(({ text }) => text)
+        .toSorted(),
+    ).toEqual(texts(command).toSorted());
     expect(rules.length).toBeGreaterThan(0);
   },
 );

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { malformedRules } from '../../src/insights/advice/settings-body.ts';
 import { readLine } from '../../src/permissions/bash/read-line.ts';
 import { judge } from '../../src/permissions/judge.ts';
 import { parseSettings } from '../../src/permissions/rules/parse-settings.ts';
@@ -45,13 +46,20 @@ test.each([
   ['Bash(npm\u00a0test)', 'no-break'],
   ['Bash(npm :*)', 'straight before'],
   ['Bash(npm test )', 'outer spaces'],
+  ['Bash:*', 'Tool or Tool(pattern)'],
+  ['Write(src/**)', 'Write Edit(src/**).'],
+  ['WebFetch(https://example.com/a)', 'Write WebFetch(domain:example.com).'],
+  ['mcp__*', 'must name its tool'],
+  ['mcp__db(query)', 'no parentheses'],
+  ['WebSearch(cart)', 'no pattern'],
+  ['Read(/home/dev/notes/**)', 'Write Read(//home/dev/notes/**).'],
   ['*', 'must name its tool'],
   [7, 'string'],
 ])('names the malformed rule %s, and keeps the others', (rule, problem) => {
   const rules = layers({
     user: { permissions: { allow: [rule, 'Bash(make)', 'WebFetch(domain:example.com)', 'mcp__db__*'] } },
   });
-  expect(rules.malformed).toEqual([
+  expect(malformedRules(rules)).toEqual([
     { layer: 'user', list: 'allow', rule: String(rule), problem: expect.stringContaining(problem) },
   ]);
   expect(['npm test', 'make'].map((command) => judge(readLine(command), rules).outcome)).toEqual(['prompt', 'allow']);

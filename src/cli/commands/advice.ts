@@ -1,6 +1,4 @@
-import { basename } from 'node:path';
 import { Option } from 'commander';
-import { readText } from '../../config/read-config-file.ts';
 import type { Advice } from '../../insights/advice/advice.ts';
 import type { Simulation } from '../../insights/advice/simulate.ts';
 import { invalid } from '../../runtime/problem.ts';
@@ -67,18 +65,7 @@ async function requestOf(flags: Flags) {
   return { path: body ? '/advice/propose' : '/advice', query: { ...query, ...thresholds }, body };
 }
 
-/** Only what bears on permissions leaves the machine: a settings file may hold secrets under `env`. */
 async function layersIn(files: readonly string[]) {
-  const [{ parseSettings }, { ruleSetOf }] = await Promise.all([
-    import('../../permissions/rules/parse-settings.ts'),
-    import('../../permissions/rules/rule-set.ts'),
-  ]);
-  const layers = files.map((file) => {
-    const settings = parseSettings(readText(file), file);
-    ruleSetOf([{ name: file, settings }]);
-    const { permissions, allowManagedPermissionRulesOnly } = settings as Record<string, unknown>;
-    const isManaged = allowManagedPermissionRulesOnly && basename(file).startsWith('managed');
-    return [isManaged ? 'managed' : file, { permissions, allowManagedPermissionRulesOnly }];
-  });
-  return Object.fromEntries(layers);
+  const { layersOf, readSettingsFile } = await import('../settings-in-force.ts');
+  return layersOf(files.map((file) => readSettingsFile(file)));
 }

@@ -40,7 +40,9 @@ async function countUnprompted(store: StoreReader, selection: Selection, suspect
   const list = listOf(suspects.map(({ rule }) => rule));
   const byText = new Map(suspects.map((suspect) => [suspect.rule.rule, suspect]));
   const starts = [...new Set(suspects.map(({ rule }) => rule.command.split(' ', 2).join(' ')))];
-  const matchesOf = remembered((command) => list.matching(readLine(command).needs.flatMap((step) => step.spellings)));
+  const matchesOf = remembered((command) =>
+    [...new Set(readLine(command).needs.flatMap((need) => list.matching(need)))].map(({ text }) => text),
+  );
   const unprompted = where(
     where(selection, 'decided_by', 'classifier', 'hook', 'config', 'unknown'),
     'decision',

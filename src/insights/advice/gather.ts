@@ -24,7 +24,7 @@ export class Gathered {
     const numbers = new Map(candidates.map(({ rule }, number) => [rule, number]));
     this.#matchesOf = remembered((command) => {
       const { needs, barrier } = unmet(command, current);
-      const matched = needs.map((step) => list.matching(step.spellings).map((rule) => numbers.get(rule) as number));
+      const matched = needs.map((step) => list.matching(step).map(({ text }) => numbers.get(text) as number));
       const steps = matched.map((step) => step.map((number) => candidates[number] as PossibleRule));
       return { steps, key: matched.join(' '), barrier };
     });

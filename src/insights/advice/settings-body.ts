@@ -1,7 +1,8 @@
 import Type from 'typebox';
-import { parseSettings } from '../../permissions/rules/parse-settings.ts';
-import { type Layer, type RuleSet, ruleSetOf } from '../../permissions/rules/rule-set.ts';
+import { discardWarning, parseSettings, whyDiscarded } from '../../permissions/rules/parse-settings.ts';
+import { type Layer, type RuleSet, ruleSetOf, SHUT_OUT } from '../../permissions/rules/rule-set.ts';
 import { invalid } from '../../runtime/problem.ts';
+import { maskSecrets } from '../../shell/secrets/mask-secrets.ts';
 
 /** These are checked by `rulesIn`, whose messages name the layer and the rule. */
 export const SETTINGS = {
@@ -19,7 +20,11 @@ export const MalformedRules = Type.Array(
   { description: 'Rules that the client ignores, as this answer does' },
 );
 
-export const readSettingsBody = (text: string): unknown => parseSettings(text, 'the body');
+export function readSettingsBody(text: string): unknown {
+  const settings = parseSettings(text, 'the body');
+  const why = whyDiscarded(text);
+  return why ? { ...settings, discarded: discardWarning('such a file', why) } : settings;
+}
 
 export function rulesIn(body: { permissions?: unknown; layers?: unknown }): RuleSet {
   const { layers = {} } = body;
@@ -33,9 +38,21 @@ export function rulesIn(body: { permissions?: unknown; layers?: unknown }): Rule
   return ruleSetOf([{ name: 'settings', settings: body }, ...named]);
 }
 
-export const malformedWarnings = ({ malformed }: RuleSet): string[] =>
-  malformed
+export const malformedRules = ({ all }: RuleSet) =>
+  all.flatMap(({ layer, list, text, fault }) =>
+    fault && fault !== SHUT_OUT
+      ? { layer, list, rule: maskSecrets(text), problem: `${fault.problem} ${fault.fix}` }
+      : [],
+  );
+
+export const discardedWarnings = ({ discarded }: RuleSet): string[] =>
+  discarded.map((why) => `${why} This answer takes its rules as if they were in force.`);
+
+export const malformedWarnings = (rules: RuleSet): string[] => [
+  ...discardedWarnings(rules),
+  ...malformedRules(rules)
     .slice(0, 20)
     .map(
       ({ layer, list, rule, problem }) => `${layer}: the ${list} rule ${JSON.stringify(rule)} is ignored. ${problem}`,
-    );
+    ),
+];

@@ -27,12 +27,9 @@ export const CERTAIN_BARRIERS: ReadonlySet<Barrier | undefined> = new Set<Barrie
 
 /** The steps that the current rules leave uncovered, and what would keep the command prompting if they were covered. */
 export function unmet(command: string, current: RuleSet): { needs: readonly Step[]; barrier: Barrier | undefined } {
-  const reading = readLine(command);
-  const needs = reading.needs.filter((step) => current.allow.matching(step.spellings).length === 0);
-  const { reason } = judge({ ...reading, needs: [] }, current);
-  if (reason === 'deny_rule' || reason === 'allow_rule') return { needs: [], barrier: reason };
+  const verdict = judge(readLine(command), current);
+  if (verdict.outcome !== 'prompt') return { needs: [], barrier: verdict.reason };
+  const needs = verdict.unmet.filter((need): need is Step => !need.place);
   if (needs.some(isFenced)) return { needs, barrier: 'fenced_option' };
-  if (reason !== 'read_only') return { needs, barrier: reason };
-  if (needs.length > 0) return { needs, barrier: undefined };
-  return { needs, barrier: reading.needs.length > 0 ? 'allow_rule' : 'read_only' };
+  return { needs, barrier: verdict.barrier ?? verdict.unmet.find((need) => need.place)?.reason };
 }

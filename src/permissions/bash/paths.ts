@@ -1,4 +1,5 @@
 import { wordsOf } from '../../shell/words-of.ts';
+import { isProtected } from '../tools/files.ts';
 
 export interface Paths {
   readonly reads: readonly string[];
@@ -61,26 +62,14 @@ export function pathsOf(words: readonly string[]): Paths {
     : { reads: paths, writes: [] };
 }
 
-export const isAbsolute = (path: string) => /^(?:[/~]|\$HOME\b|[A-Za-z]:[\\/])/.test(path);
 export const climbs = (path: string) => /(?:^|[\\/])\.\.(?:[\\/]|$)/.test(path);
 
-const PROTECTED_NAMES =
-  wordsOf(`.git .claude .vscode .idea .husky .cargo .devcontainer .yarn .mvn .gitconfig .gitmodules
-  .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .zshrc .zprofile .zshenv .zlogin .zlogout .profile .envrc
-  .ripgreprc .mcp.json .claude.json .npmrc .yarnrc .yarnrc.yml .pnp.cjs .pnp.loader.mjs .pnpmfile.cjs bunfig.toml
-  .bunfig.toml .bazelrc .bazelversion .bazeliskrc .pre-commit-config.yaml .devcontainer.json pyrightconfig.json
-  gradle-wrapper.properties maven-wrapper.properties`);
-
-/** Changing such a file can make code run later, so it prompts under any rule. So does a name that Windows reads oddly. */
-export function isProtected(path: string): boolean {
-  const names = path.toLowerCase().split(/[\\/]/);
-  return (
-    path.includes('.config/git') ||
-    names.some((name) => PROTECTED_NAMES.has(name) || /^\.?lefthook|~\d|[^.][. ]$|^\.{3}|\s\$/.test(name))
-  );
+/** What prompts even where all of Bash is allowed. */
+export function isGuarded(program: string | undefined, writes: readonly string[]): boolean {
+  return writes.some(isProtected) || ((program === 'rm' || program === 'rmdir') && writes.some(isCritical));
 }
 
 /** Removing the working directory, a folder above it, a home or a top folder prompts under any rule. */
-export function isCritical(path: string): boolean {
+function isCritical(path: string): boolean {
   return /^[./*]*$|^(?:~|\$\{?\w+\}?)[/*]*$|^\/[^/]+[/*]*$|^\/(?:home|Users)\/[^/]+\/?$/.test(path) || climbs(path);
 }

@@ -1,67 +1,67 @@
-import { MASK } from '../../shell/secrets/mask-secrets.ts';
-import { climbs, isAbsolute, isCritical, isProtected } from './paths.ts';
+import type { Reason } from '../reasons.ts';
+import { isTooDeep, pathNeed } from '../tools/files.ts';
+import { below, isKnown, type Place, placeOf, resolvePath } from '../tools/place.ts';
+import { isIncomplete, type Need, needOf, type Reading, type ToolCall } from '../tools/tool.ts';
+import { climbs, isGuarded } from './paths.ts';
+import { refusableIn } from './refusable.ts';
 import { type Step, stepOf } from './step.ts';
 import { hasTrickyText } from './uncheckable.ts';
 import { walkLine } from './walk-line.ts';
 
-/** Why no allow rule for its commands lets a line through. */
-export const OBSTACLES = {
-  incomplete: 'Part of the command is masked or cut off',
-  unparsed: 'The command does not parse, or is too long',
-  structure: 'It has a subshell, a group, a function or a background job',
-  uncheckable: 'It has a substitution, a variable or an option whose effect is unknown until it runs',
-  writes_file: 'It redirects its output to a file',
-  outside_directory: 'It names a path with .., which prompts if it leaves the working directory',
-  changes_directory: 'It changes directory twice, or before it writes or runs git',
-  protected_path: 'It changes a protected file, or removes a critical folder',
-} as const;
-
-export type Obstacle = keyof typeof OBSTACLES;
-
-/** All that can be said of a command line before any rule is known. */
-export interface Reading {
-  readonly line: string;
-  /** The steps that need an allow rule. */
-  readonly needs: readonly Step[];
-  readonly obstacle: Obstacle | undefined;
-  /** They prompt unless they lie in the working directory, which telemetry does not name. */
-  readonly absolutePaths: readonly string[];
-  /** An exact rule for the whole line allows it, whatever its steps are. */
-  readonly takesExactRule: boolean;
-}
-
-const INCOMPLETE = new RegExp(
-  String.raw`${MASK}|(?:…|\.\.\.) ?\[(?:\d+ chars|truncated)|\[TRUNCATED|[<[]REDACTED[>\]]|…$`,
-);
-
-export function readLine(command: string): Reading {
+export function readLine(command: string, call: ToolCall = { tool: 'Bash', text: command }): Reading {
   const line = command.trim();
+  const place = placeOf(call);
   const walk = walkLine(command);
   const steps = walk.commands.flatMap((each) => (each.name ? [stepOf(each, each.name, command)] : []));
   const hasBareRedirection = walk.commands.some((each) => !each.name && each.redirects.length > 0);
-  const needs = steps.filter((step) => !(walk.isPlain && step.isReadOnly));
-  const paths = steps.flatMap((step) => [...step.reads, ...step.writes, ...step.inputs]);
-  const absolutePaths = paths.filter(isAbsolute);
+  const paths = steps.flatMap((step) => [...step.reads, ...step.writes, ...step.inputs, ...step.outputs]);
   const isOpaque = walk.opaque === 'word' || hasTrickyText(command) || steps.some((step) => step.isUncheckable);
+  const moves = steps.filter(({ words }) => /^(?:cd|pushd|popd)$/.test(words[0] ?? ''));
+  const isMoved = moves.some((move) => !staysIn(place, move));
 
-  let obstacle: Obstacle | undefined;
-  if (INCOMPLETE.test(line)) obstacle = 'incomplete';
-  else if (walk.opaque === 'syntax' || line === '') obstacle = 'unparsed';
+  let obstacle: Reason | undefined;
+  if (typeof call.text !== 'string' || isIncomplete(line)) obstacle = 'incomplete';
+  else if (walk.opaque === 'syntax' || line === '' || paths.some(isTooDeep)) obstacle = 'unparsed';
   else if (walk.opaque === 'structure') obstacle = 'structure';
-  else if (hasBareRedirection || steps.some((step) => step.outputs.length > 0)) obstacle = 'writes_file';
-  else if (paths.some(climbs)) obstacle = 'outside_directory';
-  else if (steps.some((step) => isGuarded(step.words[0], step.writes)) || plantsRepository(steps))
-    obstacle = 'protected_path';
-  else if (losesItsPlace(steps)) obstacle = 'changes_directory';
-  else if (steps.some(hasUnknownPaths)) obstacle = 'uncheckable';
-  const takesExactRule = !obstacle && absolutePaths.length === 0 && !/[|<>]/.test(line);
-  return { line, needs, obstacle: obstacle ?? (isOpaque ? 'uncheckable' : undefined), absolutePaths, takesExactRule };
+  else if (hasBareRedirection) obstacle = 'writes_file';
+  else if (steps.some(changesProtected) || plantsRepository(steps)) obstacle = 'protected_path';
+  else if (losesItsPlace(steps, moves, isMoved))
+    obstacle = mayStayIn(place, moves) ? 'absolute_path' : 'changes_directory';
+  else if (steps.some(hasUnknownPaths) || paths.some(climbsBack)) obstacle = 'uncheckable';
+  else if (isMoved && paths.slice(1).some(climbs)) obstacle = 'outside_directory';
+
+  const isFree = (step: Step) => walk.isPlain && step.isReadOnly;
+  const files = steps.flatMap((step) => [
+    ...step.outputs.map((path) => pathNeed('Edit', path, place, 'acceptEdits', 'writes_file')),
+    ...[...step.reads, ...step.inputs].map((path) => pathNeed('Read', path, place)),
+    ...step.writes.map((path) => pathNeed('Edit', path, place)),
+  ]);
+  const isAtHand = ({ isFreeIn, text }: Need) => isFreeIn === 'default' && below(place.cwd, text) !== undefined;
+  let refusable: ReturnType<Reading['refusable']> | undefined;
+  return {
+    call,
+    needs: [...steps.filter((step) => !isFree(step)), ...files.filter((file) => !isAtHand(file))],
+    free: [...steps.filter(isFree), ...files.filter(isAtHand)],
+    obstacle:
+      isOpaque && (!obstacle || obstacle === 'absolute_path' || obstacle === 'outside_directory')
+        ? 'uncheckable'
+        : obstacle,
+    line: obstacle || /[|<>]/.test(line) ? undefined : { ...needOf('Bash', line), isLine: true },
+    readsAfterMoving: isMoved && steps.some((step) => step.reads.length > 0 && !moves.includes(step)),
+    refusable: () => (refusable ??= refusableIn(line, place)),
+  };
 }
 
-/** What prompts even where all of Bash is allowed. */
-export function isGuarded(program: string | undefined, writes: readonly string[]): boolean {
-  return writes.some(isProtected) || ((program === 'rm' || program === 'rmdir') && writes.some(isCritical));
-}
+const changesProtected = ({ words, writes, outputs }: Step) =>
+  isGuarded(words[0], writes) || isGuarded(undefined, outputs);
+
+/** After a folder's name, `..` may follow a symbolic link. */
+const climbsBack = (path: string) => climbs(path.replace(/^(?:\.\.?(?:\/|$))*/, ''));
+
+const staysIn = (place: Place, { words: [, folder = ''] }: Step) =>
+  /^\.\/?$/.test(folder) || (folder.startsWith('/') && resolvePath(folder, place) === place.cwd);
+
+const mayStayIn = (place: Place, [first]: readonly Step[]) => !isKnown(place.cwd) && first?.words[1]?.startsWith('/');
 
 const runsGit = ({ words }: Step) => words[0] === 'git' || (words[0] === 'xargs' && words.includes('git'));
 
@@ -71,21 +71,22 @@ function plantsRepository(steps: readonly Step[]): boolean {
   return steps.some(runsGit) && steps.some((step) => step.writes.some(plants));
 }
 
-function losesItsPlace(steps: readonly Step[]): boolean {
-  const moves = steps.filter(({ words }) => /^(?:cd|pushd|popd)$/.test(words[0] ?? ''));
+function losesItsPlace(steps: readonly Step[], moves: readonly Step[], isMoved: boolean): boolean {
   if (moves.length !== 1) return moves.length > 1;
-  if (steps.some((step) => step.inputs.length > 0)) return true;
-  if (/^\.\/?$/.test(moves[0]?.words[1] ?? '')) return false;
+  if (steps.some((step) => step.inputs.length > 0 || step.outputs.length > 0)) return true;
+  if (!isMoved) return false;
   const writes = (step: Step) => step.writes.length > 0 || (step.words[0] === 'sed' && !step.isReadOnly);
   return steps.some((step) => runsGit(step) || writes(step));
 }
 
-function hasUnknownPaths({ words: [program, ...args], reads, writes, inputs }: Step): boolean {
+function hasUnknownPaths({ words: [program, ...args], reads, writes, inputs, outputs }: Step): boolean {
   const hasOptions = (program === 'cp' || program === 'mv') && args.some((arg) => arg.startsWith('-'));
   return (
     hasOptions ||
     reads.some((path) => (program === 'find' ? /[$`*?[]/ : /[$`]/).test(path) && !isFindPattern(path, args)) ||
-    [...writes, ...inputs].some((path) => /[$`*?[{]/.test(path))
+    [...reads, ...inputs].some((path) => /^~[^/]/.test(path)) ||
+    [...writes, ...outputs].some((path) => path.startsWith('~')) ||
+    [...writes, ...inputs, ...outputs].some((path) => /[$`*?[{]/.test(path))
   );
 }
 

@@ -59,6 +59,7 @@ const OPERAND_CHECKS: Readonly<Record<string, (operands: readonly string[], args
 /** Whether a command is in the set that Claude Code runs without a rule. `words` have lost their quotes. */
 export function isReadOnly(words: readonly string[], hasGlob: boolean): boolean {
   const [program = '', ...args] = words;
+  if (program.includes(' ')) return false;
   if (hasGlob) return WITH_GLOBS.has(program) && !args.some((arg) => /[$`]/.test(arg));
   if (WITH_ANY_ARGUMENTS.has(program) || WHOLE_COMMANDS.test(words.join(' '))) return true;
   const command = optionsKey(words);
@@ -75,6 +76,17 @@ export function hasReadOnlyForms(words: readonly string[]): boolean {
   const [program = ''] = words;
   if (PLAINLY_WRITING.test(words.join(' '))) return false;
   return optionsKey(words) !== '' || WITH_ANY_ARGUMENTS.has(program) || (CHECKS.has(program) && program !== 'docker');
+}
+
+/** Whether the mode `acceptEdits` runs the command without a rule. */
+export function isAcceptedEdit([program = '', ...args]: readonly string[]): boolean {
+  if (program !== 'sed') return /^(?:mkdir|touch|rm|rmdir|cp)$/.test(program);
+  return (
+    args[0] === '-i' &&
+    args.length > 2 &&
+    isReadOnlySed(args.slice(1, 2)) &&
+    !args.slice(2).some((arg) => arg.startsWith('-'))
+  );
 }
 
 function optionsKey(words: readonly string[]): string {

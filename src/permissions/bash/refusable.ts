@@ -1,42 +1,46 @@
 import { type Program, splitCommand } from '../../shell/split-command.ts';
 import { baseName, unwrap } from '../../shell/unwrap.ts';
 import { wordsOf } from '../../shell/words-of.ts';
-import { pathsOf } from './paths.ts';
-import { isGuarded } from './read-line.ts';
-
-/** Deny and ask rules look further than allow rules do: into every construct, and behind any variable or launcher. */
-export interface Refusable {
-  readonly spellings: readonly string[];
-  readonly reads: readonly string[];
-  readonly writes: readonly string[];
-  readonly isGuarded: boolean;
-}
+import { guessed, pathNeed } from '../tools/files.ts';
+import type { Place } from '../tools/place.ts';
+import { type Need, needOf, type Reading } from '../tools/tool.ts';
+import { isGuarded, pathsOf } from './paths.ts';
 
 const LAUNCHERS =
   wordsOf(`sudo doas env timeout time nice nohup stdbuf command builtin noglob exec xargs watch setsid ionice
   flock strace ltrace chrt taskset unshare nsenter`);
 const MOST_LAUNCHERS = 8;
 
-export function refusableIn(line: string): Refusable {
+/** Deny and ask rules look into every construct, and behind any variable or launcher. */
+export function refusableIn(line: string, place: Place): ReturnType<Reading['refusable']> {
   const { programs, parsed } = splitCommand(line);
   const spellings = new Set(programs.flatMap(spellingsOf));
   if (!parsed) for (const part of line.split(/[;&|\n]/)) spellings.add(part.trim());
-  const reads: string[] = [];
-  const writes: string[] = [];
-  let folder = '';
+  const files: Need[] = [];
+  let here = place;
   let guarded = false;
   for (const program of programs) {
     const words = unwrap(program.words).map((word) => word.value);
     const paths = pathsOf(words);
-    const files = (pattern: RegExp) =>
+    const targets = (pattern: RegExp) =>
       program.redirections.filter((each) => pattern.test(each.operator)).map((each) => each.target);
-    const written = [...paths.writes, ...files(/>(?!&)/)].map((path) => folder + path);
-    reads.push(...[...paths.reads, ...paths.writes, ...files(/^<$/)].map((path) => folder + path));
-    writes.push(...written);
-    guarded ||= isGuarded(words[0], paths.writes) || isGuarded(undefined, written);
-    if (words[0] === 'cd') folder = `${words[1]}/`;
+    const needs = (tool: 'Read' | 'Edit', all: readonly string[]) =>
+      all.map((path) => guessed({ ...pathNeed(tool, path, here), place }));
+    const written = needs('Edit', [...paths.writes, ...targets(/>(?!&)/)]);
+    files.push(...needs('Read', [...paths.reads, ...paths.writes, ...targets(/^<$/)]), ...written);
+    guarded ||=
+      isGuarded(words[0], paths.writes) ||
+      isGuarded(
+        undefined,
+        written.map(({ text }) => text),
+      );
+    if (words[0] === 'cd') here = { ...place, cwd: pathNeed('Read', words[1] ?? '~', here).text };
   }
-  return { spellings: [...spellings], reads, writes, isGuarded: guarded };
+  const ask: Need[] = [
+    { ...needOf('Bash', line), isLine: true },
+    { ...needOf('Bash', line), spellings: [...spellings] },
+  ];
+  return { ask, deny: [...ask, ...files], isGuarded: guarded };
 }
 
 function spellingsOf({ words, assignments }: Program): string[] {

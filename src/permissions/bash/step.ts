@@ -1,16 +1,13 @@
 import type * as bash from 'unbash';
 import { unwrap } from '../../shell/unwrap.ts';
+import type { Need } from '../tools/tool.ts';
 import { type Paths, pathsOf } from './paths.ts';
-import { isReadOnly } from './read-only.ts';
+import { hasReadOnlyForms, isAcceptedEdit, isReadOnly } from './read-only.ts';
 import { isUncheckable } from './uncheckable.ts';
 import { isHarmlessAssignment, skipWrappers } from './wrappers.ts';
 
-/** One command of a line, as the client's permission check sees it. */
-export interface Step extends Paths {
-  /** What a rule is written for: as typed, without redirections, harmless variables and wrappers. */
-  readonly text: string;
-  /** All the texts that an allow rule may match. */
-  readonly spellings: readonly string[];
+/** One command of a line, as the client's permission check sees it. Its text has no redirections or wrappers. */
+export interface Step extends Need, Paths {
   /** The program that runs and its arguments, without quotes. */
   readonly words: readonly string[];
   readonly isReadOnly: boolean;
@@ -49,6 +46,9 @@ export function stepOf(command: bash.Command, name: bash.Word, line: string): St
       .filter(({ operator, path }) => (operator === '<') === isInput && path !== '/dev/null')
       .map(({ path }) => path);
   return {
+    tool: 'Bash',
+    reason: !readOnly && hasReadOnlyForms(words) ? 'unfamiliar_option' : 'no_rule',
+    isFreeIn: assignments.length === 0 && isAcceptedEdit(values) ? 'acceptEdits' : undefined,
     text,
     spellings: [...new Set([text, from(assignments[0] ?? name), line.slice(command.pos, command.end)])],
     words,

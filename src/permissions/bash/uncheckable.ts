@@ -9,7 +9,7 @@ const RUN_OTHER_COMMANDS =
 
 /** Text that zsh and bash read differently, or that could hide an argument, wherever it stands. */
 const TRICKY_TEXT =
-  /\\[ \t]|[^ \t\n\\]\\\n|(?:^|[\s;&|])=[A-Za-z_]|\s=(?:\s|$)|<\d*-\d*>|~\[|\/proc\/.*\/environ|[^\P{C}\t\n]|[^\P{Z} ]/u;
+  /\\[ \t]|[^ \t\n\\]\\\n|(?:^|[\s;&|])=[A-Za-z_]|<\d*-\d*>|~\[|\/proc\/.*\/environ|[^\P{C}\t\n]|[^\P{Z} ]/u;
 
 export const hasTrickyText = (line: string) => TRICKY_TEXT.test(line);
 

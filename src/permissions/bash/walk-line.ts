@@ -26,7 +26,7 @@ export function walkLine(line: string): Walk {
   if (isTooLong(line) || nestsTooDeeply(line)) return { commands, isPlain: false, opaque: 'syntax' };
 
   const visitWord = (word: bash.Word, role: 'argument' | 'message' | 'value'): void => {
-    if (/\{[^}]*['"]/.test(word.text.replace(QUOTED, '""'))) opaque ??= 'word';
+    if (mayExpandBraces(word.text) || (word.text === '=' && role === 'argument')) opaque ??= 'word';
     if (!word.parts && /(?<!\\)\$/.test(word.text)) opaque ??= 'word';
     for (const part of word.parts ?? []) {
       if (part.type === 'DoubleQuoted') visitQuoted(part, role);
@@ -70,7 +70,7 @@ export function walkLine(line: string): Walk {
       else if (!name && SPECIAL_NAMES.test(each.name)) opaque ??= 'word';
       else visitWord(each.value, name ? 'argument' : 'value');
     }
-    if (name && (name.value.includes(' ') || /[$`*?]|\[./.test(name.text))) opaque ??= 'word';
+    if (name && /[$`*?]|\[./.test(name.text)) opaque ??= 'word';
     args.forEach((arg, at) => {
       const word = arg.type === 'Word' ? arg : arg.value;
       if (word.type !== 'Word') opaque ??= 'word';
@@ -109,6 +109,12 @@ export function walkLine(line: string): Walk {
 }
 
 const TRANSPARENT = new Set('Script Statement CompoundList AndOr Pipeline Negation For If Elif While'.split(' '));
+
+/** The client takes any unquoted `{` for an expansion if the word also has `,` or `..`, as `@{u}..HEAD` does. */
+function mayExpandBraces(word: string): boolean {
+  const bare = word.replace(QUOTED, (quoted) => (quoted.startsWith('\\') ? quoted : '""'));
+  return bare.includes('{') && /\{[^}]*['"]|,|\.\.|\\[{}]/.test(bare);
+}
 
 function holdsOneCommand({ script }: bash.CommandExpansionPart): boolean {
   return script?.commands.length === 1 && !script.errors?.length;

@@ -1,55 +1,73 @@
-import { type Rule, singleSpaced } from './rule.ts';
+import type { Need, ToolCall } from '../tools/tool.ts';
+import { toolOf } from '../tools/tools.ts';
+import type { Rule } from './rule.ts';
 import { matchesPieces } from './wildcard.ts';
 
-/** One of allow, ask and deny. Exact and prefix rules are looked up, so thousands of them cost no more than one. */
+/** The key of the rules that have no word to be found by. */
+const ANY_WORD = '';
+
+/** One of allow, ask and deny. A rule is found by one of its words, so thousands cost little more than one. */
 export class RuleList {
-  /** The rule that covers Bash as a whole, if there is one. */
-  readonly wholeTool: string | undefined;
-  readonly paths: Extract<Rule, { kind: 'path' }>[] = [];
-  readonly isEmpty: boolean;
-  readonly #exact = new Map<string, string>();
-  readonly #prefixes = new Map<string, string>();
-  readonly #wildcards: Extract<Rule, { kind: 'wildcard' }>[] = [];
-  #longestPrefix = 0;
+  readonly rules: readonly Rule[];
+  readonly #byWord = new Map<string, Map<string, Rule[]>>();
+  readonly #byName = new Map<string, readonly Rule[]>();
+  readonly #order: ReadonlyMap<Rule, number>;
 
   constructor(rules: readonly Rule[]) {
-    this.wholeTool = rules.find((rule) => rule.kind === 'tool')?.text;
-    this.isEmpty = rules.every((rule) => rule.kind === 'unrelated' || rule.kind === 'malformed');
-    for (const rule of rules) {
-      if (rule.kind === 'exact') this.#exact.set(rule.command, rule.text);
-      if (rule.kind === 'wildcard') this.#wildcards.push(rule);
-      if (rule.kind === 'path') this.paths.push(rule);
-      if (rule.kind !== 'prefix') continue;
-      this.#prefixes.set(rule.command, rule.text);
-      this.#longestPrefix = Math.max(this.#longestPrefix, rule.command.length);
+    this.rules = rules.filter((rule) => !rule.fault);
+    this.#order = new Map(this.rules.map((rule, at) => [rule, at]));
+    for (const rule of this.rules) {
+      if (!rule.pattern) continue;
+      const index = this.#byWord.get(rule.tool) ?? new Map<string, Rule[]>();
+      const sizeOf = (word: string) => index.get(word)?.length ?? 0;
+      const { words } = rule.pattern;
+      const rarest = words.reduce((a, b) => (sizeOf(b) <= sizeOf(a) ? b : a), words[0] ?? ANY_WORD);
+      if (!index.get(rarest)?.push(rule)) index.set(rarest, [rule]);
+      this.#byWord.set(rule.tool, index);
     }
   }
 
-  exactly(command: string): string | undefined {
-    return this.#exact.get(command);
+  hasPatternFor(tool: string): boolean {
+    return this.#byWord.has(tool);
   }
 
-  /** The Bash(…) rules that match any of the spellings of one command, each once. */
-  matching(spellings: readonly string[]): string[] {
-    const found = new Set<string | undefined>();
-    for (const spelling of spellings) {
-      const text = singleSpaced(spelling);
-      const behindXargs = text.startsWith('xargs ') ? text.slice('xargs '.length) : undefined;
-      found.add(this.#exact.get(spelling));
-      this.#addPrefixesOf(text, found);
-      if (behindXargs) this.#addPrefixesOf(behindXargs, found);
-      for (const { pieces, text: rule } of this.#wildcards) {
-        const isOpen = behindXargs !== undefined && pieces.at(-1) === '';
-        if (matchesPieces(pieces, text) || (isOpen && matchesPieces(pieces, behindXargs))) found.add(rule);
+  /** The rules that cover a call by its tool's name or by an input, whatever its text. */
+  naming({ tool, input }: ToolCall): readonly Rule[] {
+    let named = this.#byName.get(tool);
+    if (!named) {
+      named = this.rules.filter((rule) => (!rule.pattern || rule.input) && names(rule.tool, tool));
+      this.#byName.set(tool, named);
+    }
+    return named.filter((rule) => {
+      const value = rule.input && input?.[rule.input.name];
+      return (
+        !rule.input ||
+        (value !== undefined && typeof value !== 'object' && matchesPieces(rule.input.pieces, `${value}`))
+      );
+    });
+  }
+
+  /** The rules whose pattern matches a need, each once and in their order. */
+  matching(need: Need): Rule[] {
+    const index = this.#byWord.get(need.tool);
+    if (!index) return [];
+    const found = new Set<Rule>();
+    for (const text of need.spellings) {
+      for (const word of new Set([ANY_WORD, ...(toolOf(need.tool).wordsOf?.(text) ?? [text])])) {
+        for (const rule of index.get(word) ?? []) if (rule.pattern?.matches(text, need)) found.add(rule);
       }
     }
-    return [...found].filter((rule) => rule !== undefined);
+    const all = [...found].sort((a, b) => (this.#order.get(a) ?? 0) - (this.#order.get(b) ?? 0));
+    if (!need.place) return all;
+    const isExcepted = (rule: Rule, at: number) =>
+      !/^\w+\([/~]|\/\*\*\)$/.test(rule.text) &&
+      all.slice(at).some((each) => each.isException && each.layer === rule.layer);
+    return all.filter((rule, at) => !rule.isException && !isExcepted(rule, at));
   }
+}
 
-  #addPrefixesOf(text: string, found: Set<string | undefined>): void {
-    found.add(this.#prefixes.get(text));
-    for (let end = text.indexOf(' '); end > 0 && end <= this.#longestPrefix; end = text.indexOf(' ', end + 1)) {
-      found.add(this.#prefixes.get(text.slice(0, end)));
-    }
-  }
+/** Whether the name in a rule, which may be a pattern or an MCP server, covers a tool. */
+export function names(name: string, tool: string): boolean {
+  const isServer = name.startsWith('mcp__') && !name.includes('__', 5);
+  return matchesPieces(name.split('*'), tool) || (isServer && tool.startsWith(`${name}__`));
 }

@@ -1,23 +1,20 @@
 import { invalid } from '../../runtime/problem.ts';
-import { type ListName, parseRule, RULE_LISTS, type Rule } from './rule.ts';
+import { type ListName, RULE_LISTS } from '../tools/tool.ts';
+import { parseRule, type Rule } from './rule.ts';
 import { RuleList } from './rule-list.ts';
 
-export const RULE_LIMITS = { layers: 10, rules: 20_000, wildcards: 2000, characters: 20_000 } as const;
-
-export interface MalformedRule {
-  readonly layer: string;
-  readonly list: ListName;
-  readonly rule: string;
-  readonly problem: string;
-}
+export const RULE_LIMITS = { layers: 50, rules: 20_000, wildcards: 5000 } as const;
 
 export interface RuleSet extends Readonly<Record<ListName, RuleList>> {
   /** `additionalDirectories`, which count as the working directory. */
   readonly directories: readonly string[];
-  readonly malformed: readonly MalformedRule[];
+  /** Every rule of every layer, in order. One with a `fault` is in no list. */
+  readonly all: readonly Rule[];
+  /** Why the client would discard some of the layers. Their rules count all the same. */
+  readonly discarded: readonly string[];
 }
 
-/** The content of one settings file. Only the layer named `managed` can shut the others out. */
+/** The content of one settings file. `user` has its own folder, and only `managed` and `managed/…` can shut the others out. */
 export interface Layer {
   readonly name: string;
   readonly settings: unknown;
@@ -26,37 +23,43 @@ export interface Layer {
 /** Merges layers as the client does: the lists add up, whichever layer a rule is in. */
 export function ruleSetOf(layers: readonly Layer[]): RuleSet {
   if (layers.length > RULE_LIMITS.layers) throw invalid(`Give at most ${RULE_LIMITS.layers} layers of settings.`);
-  const exclusive = layers.find((layer) => layer.name === 'managed' && objectIn(layer).allowManagedPermissionRulesOnly);
-  const rules: Record<ListName, Rule[]> = { allow: [], ask: [], deny: [] };
-  const directories: string[] = [];
-  const malformed: MalformedRule[] = [];
-  for (const layer of layers) {
-    for (const list of RULE_LISTS) {
-      for (const entry of listIn(layer, list)) {
-        const rule = toRule(entry, list);
-        if (rule.kind === 'malformed')
-          malformed.push({ layer: layer.name, list, rule: rule.text, problem: rule.problem });
-        else if (!exclusive || layer === exclusive) rules[list].push(rule);
-      }
-    }
+  const isManaged = ({ name }: Layer) => /^managed(?:\/|$)/.test(name);
+  const isExclusive = layers.some((layer) => isManaged(layer) && objectIn(layer).allowManagedPermissionRulesOnly);
+  const all = layers.flatMap((layer) => {
+    const rules = RULE_LISTS.flatMap((list) => listIn(layer, list).map((entry) => toRule(entry, list, layer.name)));
     rejectMisspelling(layer);
-    directories.push(...listIn(layer, 'additionalDirectories').filter((each) => typeof each === 'string'));
+    return isExclusive && !isManaged(layer) ? rules.map((rule) => ({ ...rule, fault: SHUT_OUT })) : rules;
+  });
+  if (all.filter(({ pattern, text }) => pattern && /\*(?!\)$)|[^ :]\*\)$/.test(text)).length > RULE_LIMITS.wildcards) {
+    throw invalid(`Give at most ${RULE_LIMITS.wildcards} rules with a * that is not the last word.`);
   }
-  const patterns = RULE_LISTS.flatMap((list) => rules[list]).filter(
-    ({ kind }) => kind === 'wildcard' || kind === 'path',
-  );
-  if (patterns.length > RULE_LIMITS.wildcards) {
-    throw invalid(`Give at most ${RULE_LIMITS.wildcards} rules with a path, or with a * that is not the last word.`);
-  }
-  const [allow, ask, deny] = [new RuleList(rules.allow), new RuleList(rules.ask), new RuleList(rules.deny)];
-  return { allow, ask, deny, directories, malformed };
+  const directories = layers.flatMap((layer) => listIn(layer, 'additionalDirectories'));
+  return withRules(all, {
+    directories: directories.filter((each) => typeof each === 'string'),
+    discarded: layers.map((layer) => objectIn(layer).discarded).filter((each) => typeof each === 'string'),
+  });
 }
 
-function toRule(entry: unknown, list: ListName): Rule {
-  if (typeof entry !== 'string')
-    return { text: JSON.stringify(entry), kind: 'malformed', problem: 'A rule is a string.' };
-  if (entry.length > RULE_LIMITS.characters) throw invalid(`A rule has at most ${RULE_LIMITS.characters} characters.`);
-  return parseRule(entry, list);
+/** The same settings with other rules. */
+export function withRules(all: readonly Rule[], rest: Pick<RuleSet, 'directories' | 'discarded'>): RuleSet {
+  const listOf = (name: ListName) => new RuleList(all.filter(({ list }) => list === name));
+  return { ...rest, allow: listOf('allow'), ask: listOf('ask'), deny: listOf('deny'), all };
+}
+
+export const SHUT_OUT = {
+  problem: 'Managed settings allow no rules but their own.',
+  fix: 'Ask for it to be added to the managed settings.',
+};
+
+function toRule(entry: unknown, list: ListName, layer: string): Rule {
+  if (typeof entry === 'string') return parseRule(entry, list, layer);
+  return {
+    text: JSON.stringify(entry),
+    list,
+    layer,
+    tool: '',
+    fault: { problem: 'A rule is a string.', fix: 'Remove it.' },
+  };
 }
 
 function objectIn({ name, settings }: Layer, key?: string): Readonly<Record<string, unknown>> {

@@ -1,63 +1,74 @@
-import { matchesPieces } from './wildcard.ts';
+import { type Fault, type ListName, meant, type Pattern } from '../tools/tool.ts';
+import { TOOLS, toolOf } from '../tools/tools.ts';
 
-/** `text` is the rule as it stands in a settings file. */
-export type Rule = { readonly text: string } & (
-  | { readonly kind: 'tool' }
-  | { readonly kind: 'exact'; readonly command: string }
-  | { readonly kind: 'prefix'; readonly command: string }
-  | { readonly kind: 'wildcard'; readonly pieces: readonly string[] }
-  | { readonly kind: 'path'; readonly tool: 'Read' | 'Edit'; readonly pattern: string }
-  | { readonly kind: 'unrelated' }
-  | { readonly kind: 'malformed'; readonly problem: string }
-);
-
-export const RULE_LISTS = ['allow', 'ask', 'deny'] as const;
-export type ListName = (typeof RULE_LISTS)[number];
-
-/** Wildcards and prefixes treat a run of spaces and tabs as one space. Exact rules do not. */
-export const singleSpaced = (text: string) => text.replace(/[ \t]{2,}|\t/g, ' ');
-
-/** Reads a rule as Claude Code does. The client ignores a malformed rule without a word. */
-export function parseRule(text: string, list: ListName): Rule {
-  const malformed = (problem: string): Rule => ({ text, kind: 'malformed', problem });
-  if (/[^\P{Z} ]|[\u200b\u2060\ufeff]/u.test(text))
-    return malformed('It has a no-break or invisible space; type a plain one.');
-  const [, tool, content] = /^([\w*.:-]+)(?:\((.*)\))?$/s.exec(text) ?? [];
-  if (tool === undefined) return malformed(whyUnreadable(text));
-  if (content === '') return malformed(`The parentheses are empty. Write ${tool} to cover every call.`);
-  if (tool !== 'Bash' && tool.toLowerCase() === 'bash') return malformed('The tool is spelled Bash.');
-  if (content === undefined && matchesPieces(tool.split('*'), 'Bash')) {
-    const isPattern = tool !== 'Bash' && list === 'allow';
-    return isPattern ? malformed('An allow rule must name its tool, as in Bash(npm test).') : { text, kind: 'tool' };
-  }
-  if (content === undefined) return { text, kind: 'unrelated' };
-  if (tool === 'Read' || tool === 'Edit') return { text, kind: 'path', tool, pattern: content };
-  if (tool !== 'Bash') return { text, kind: 'unrelated' };
-
-  const command = content.replace(/\\([()])/g, '$1').replaceAll('\\\\', '\\');
-  // Ask and deny rules can name an input of the tool, and every call has a description.
-  if (command === '*' || (command === 'description:*' && list !== 'allow')) return { text, kind: 'tool' };
-  if (command.endsWith(':*')) {
-    const prefix = singleSpaced(command.slice(0, -2));
-    if (prefix === '' || prefix !== prefix.trim()) return malformed('Put a command straight before :*.');
-    if (prefix.includes('*')) return malformed('Before :*, a * is no wildcard. End the rule in " *" instead.');
-    return { text, kind: 'prefix', command: prefix };
-  }
-  const pieces = singleSpaced(command.trim())
-    .split(/(?<!\\)\*/)
-    .map((piece) => piece.replaceAll('\\*', '*'));
-  const [head = '', tail] = pieces;
-  if (tail === undefined) {
-    return command === command.trim() ? { text, kind: 'exact', command } : malformed('Remove the outer spaces.');
-  }
-  const isPrefix = pieces.length === 2 && tail === '' && head.endsWith(' ');
-  return isPrefix ? { text, kind: 'prefix', command: head.slice(0, -1) } : { text, kind: 'wildcard', pieces };
+/** With none of `pattern`, `input` and `fault`, it covers every call of its tool. */
+export interface Rule {
+  /** As it stands in a settings file. */
+  readonly text: string;
+  readonly list: ListName;
+  readonly layer: string;
+  /** A tool's name, a pattern of names, or an MCP server. */
+  readonly tool: string;
+  readonly pattern?: Pattern;
+  /** A deny or ask rule can name an input of its tool, as in `Agent(model:opus)`. The value is cut at its wildcards. */
+  readonly input?: { readonly name: string; readonly pieces: readonly string[] };
+  /** It starts with `!`, and takes its paths out of the rules before it. */
+  readonly isException?: true;
+  readonly fault?: Fault;
 }
 
-function whyUnreadable(text: string): string {
-  if (text.trim() === '') return 'The rule is empty.';
-  if (text !== text.trim()) return 'Remove the outer spaces.';
-  if (/^\w+\s+\(/.test(text)) return 'Remove the space before the parenthesis.';
-  if (/^\w+\(/.test(text)) return 'The rule must end in a closing parenthesis.';
-  return 'A rule is Tool or Tool(pattern), as in Bash(npm test *).';
+/** Reads a rule as Claude Code does. */
+export function parseRule(text: string, list: ListName, layer = 'settings'): Rule {
+  const [, name = '', content] = /^([\w*.-]+)(?:\((.*)\))?$/s.exec(text) ?? [];
+  const rule = { text, list, layer, tool: name === 'Task' ? 'Agent' : name };
+  const fault = faultOf(text, name, content, list);
+  if (fault) return { ...rule, fault };
+  if (content === undefined) return rule;
+
+  const tool = toolOf(name);
+  const [, key, value = ''] = (list !== 'allow' && /^\s*(\w+)\s*:\s*(.*)$/s.exec(content)) || [];
+  if (key && key === tool.input && rule.tool !== 'Agent' && rule.tool !== 'Skill') {
+    return { ...rule, fault: meant(`A rule cannot name the input "${key}".`, `${name}(${value})`) };
+  }
+  // Every command has a description.
+  if (content === '*' || (name === 'Bash' && key === 'description' && value === '*')) return rule;
+  const input = key && key !== 'domain' ? { input: { name: key, pieces: value.split('*') } } : undefined;
+  const isException = (name === 'Read' || name === 'Edit') && content.startsWith('!');
+  const pattern = tool.pattern?.(isException ? content.slice(1) : content, list, layer);
+  if (pattern === 'all') return rule;
+  if (pattern && 'matches' in pattern) return { ...rule, pattern, ...input, ...(isException && { isException }) };
+  if (input && !/^https?$/.test(key ?? '')) return { ...rule, ...input };
+  if (pattern) return { ...rule, fault: pattern };
+  if (TOOLS.has(name)) return { ...rule, fault: { problem: `${name} takes no pattern.`, fix: `Write ${name}.` } };
+  // The pattern of a tool that we do not know is kept, and matches nothing here.
+  return { ...rule, pattern: { words: [], matches: () => false, examples: () => [] } };
+}
+
+function faultOf(text: string, name: string, content: string | undefined, list: ListName): Fault | undefined {
+  const plain = text.replace(/[^\P{Z} ]/gu, ' ').replace(/[\u200b\u2060\ufeff]/g, '');
+  if (plain !== text) return meant('It has a no-break or invisible space.', plain);
+  if (name === '') return whyUnreadable(text);
+  if (content === '') return { problem: 'The parentheses are empty.', fix: `Write ${name} to cover every call.` };
+  if (name.startsWith('mcp__') && content !== undefined) {
+    return { problem: 'An MCP rule takes no parentheses.', fix: `Write ${name} to cover every call.` };
+  }
+  if (name.includes('*')) {
+    if (content !== undefined) return { problem: 'A * in a name takes no pattern.', fix: 'Name the tool.' };
+    const isIgnored = list === 'allow' && !/^mcp__[^*]+?__/.test(name);
+    const fix = 'Name it, as in Bash(npm test) or mcp__server__*.';
+    return isIgnored ? { problem: 'An allow rule must name its tool, or its MCP server.', fix } : undefined;
+  }
+  if (TOOLS.has(name) || name.startsWith('mcp__')) return undefined;
+  const letters = (word: string) => [...word.toLowerCase()].sort().join('');
+  const near = [...TOOLS.keys()].find((known) => letters(known) === letters(name));
+  if (near) return meant(`The tool is spelled ${near}.`, near + text.slice(name.length));
+  return /^[A-Z]/.test(name) ? undefined : whyUnreadable(text);
+}
+
+function whyUnreadable(text: string): Fault {
+  if (text.trim() === '') return { problem: 'The rule is empty.', fix: 'Remove it.' };
+  if (text !== text.trim()) return meant('It has outer spaces.', text.trim());
+  if (/^\w+\s+\(/.test(text)) return meant('It has a space before the parenthesis.', text.replace(/\s+/, ''));
+  if (/^\w+\(/.test(text)) return { problem: 'It does not end in a closing parenthesis.', fix: 'End it in one.' };
+  return { problem: 'A rule is Tool or Tool(pattern).', fix: 'Write it as in Bash(npm test *).' };
 }

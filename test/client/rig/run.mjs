@@ -36,6 +36,7 @@ const read = (file) => JSON.parse(readFileSync(file, 'utf8').replaceAll('{home}'
 const scenario = read(scenarioFile);
 const plan = prepare(scenario.script);
 const model = await startModel(plan);
+const modelUrl = `http://127.0.0.1:${model.address().port}`;
 const recorder = options.record && (await startRecorder(options.record, options.protocol));
 const endpoint = recorder ? `http://127.0.0.1:${recorder.address().port}` : options.endpoint;
 if (!['127.0.0.1', 'localhost', '[::1]'].includes(new URL(endpoint).hostname))
@@ -65,7 +66,7 @@ writeFileSync(
 );
 for (const [name, text] of Object.entries(scenario.files ?? {})) {
   mkdirSync(dirname(join(cwd, name)), { recursive: true });
-  writeFileSync(join(cwd, name), text);
+  writeFileSync(join(cwd, name), Buffer.from(text));
 }
 
 // Nothing of the caller's environment is passed on.
@@ -76,7 +77,7 @@ const env = {
   TERM: 'xterm-256color',
   LANG: 'C.UTF-8',
   ANTHROPIC_API_KEY: apiKey,
-  ANTHROPIC_BASE_URL: `http://127.0.0.1:${model.address().port}`,
+  ANTHROPIC_BASE_URL: modelUrl,
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   DISABLE_AUTOUPDATER: '1',
   npm_config_update_notifier: 'false',
@@ -90,6 +91,8 @@ const env = {
   OTEL_TRACES_EXPORT_INTERVAL: '1000',
   OTEL_LOGS_EXPORT_INTERVAL: '1000',
   OTEL_METRIC_EXPORT_INTERVAL: '4000',
+  // A fetch that is allowed goes to the scripted model, which hangs up.
+  ...(scenario.proxy && { HTTPS_PROXY: modelUrl, HTTP_PROXY: modelUrl, NO_PROXY: '127.0.0.1' }),
   ...scenario.env,
   ...Object.fromEntries(options.env.map((pair) => pair.split(/=(.*)/s).slice(0, 2))),
 };
