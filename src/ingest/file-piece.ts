@@ -6,6 +6,8 @@ import type { Rejections } from '../otlp/rejections.ts';
 export type FilePiece = { readonly place: string } & (
   | { readonly signal: Signal; readonly request: Buffer; readonly rejections: Rejections }
   | { readonly problem: string }
+  /** What `export` writes beside the records. */
+  | { readonly state: unknown }
 );
 
 export const TOO_LARGE = `a request is over ${LIMITS.bodyBytes / 2 ** 20} MiB`;

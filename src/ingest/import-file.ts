@@ -16,10 +16,12 @@ interface Listeners {
   onRead(bytes: number): void;
   /** Takes a place and a cause. What can be read is still stored. */
   onProblem(problem: string): void;
+  /** Takes what `export` wrote beside the records, and gives the privacy from there on. */
+  onState?(state: unknown): Promise<Privacy>;
 }
 
-export async function importFile(store: StoreWriter, privacy: Privacy, file: string, { onRead, onProblem }: Listeners) {
-  const scrubber = new Scrubber(privacy);
+export async function importFile(store: StoreWriter, privacy: Privacy, file: string, { onRead, onProblem, onState }: Listeners) {
+  let scrubber = new Scrubber(privacy);
   const totals = { records: 0, foreign: 0 };
   let writes: Promise<void>[] = [];
   let ahead = 0;
@@ -43,6 +45,17 @@ export async function importFile(store: StoreWriter, privacy: Privacy, file: str
       place = piece.place;
       if ('problem' in piece) {
         onProblem(`${place}: ${piece.problem}`);
+        continue;
+      }
+      if ('state' in piece) {
+        try {
+          if (onState) scrubber = new Scrubber(await onState(piece.state));
+        } catch (error) {
+          if (!(error instanceof Problem && error.kind === 'invalid')) throw error;
+          // The records would be stored under other settings than they had.
+          onProblem(`${place}: ${error.message}`);
+          break;
+        }
         continue;
       }
       let prepared: PreparedExport;

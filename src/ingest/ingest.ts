@@ -48,7 +48,7 @@ export class Ingest extends EventEmitter<IngestEvents> implements Sink {
   queuedBytes = 0;
   readonly #store: StoreWriter;
   readonly #settings: IngestSettings;
-  readonly #scrubber: Scrubber;
+  #scrubber: Scrubber;
   readonly #uploads = new Set<Upload>();
   #turn: Promise<unknown> = Promise.resolve();
   #decodedBytes = 0;
@@ -105,6 +105,10 @@ export class Ingest extends EventEmitter<IngestEvents> implements Sink {
       },
       release,
     };
+  }
+
+  setPrivacy(privacy: Privacy): void {
+    this.#scrubber = new Scrubber(privacy);
   }
 
   refused(refusal: Refusal): void {

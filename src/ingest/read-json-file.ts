@@ -95,6 +95,7 @@ export function jsonPieces(place: string, text: Buffer): FilePiece[] {
 
 function requestPieces(place: string, json: unknown): FilePiece[] {
   const keys = typeof json === 'object' && json !== null ? Object.keys(json) : undefined;
+  if (keys?.includes('toolscope')) return [{ place, state: (json as { toolscope: unknown }).toolscope }];
   const signals = SIGNALS.filter((signal) => keys?.some((key) => REQUESTS[signal].byName.has(key)));
   if (signals.length === 0 && keys?.length !== 0) {
     return [{ place, problem: 'has none of resourceSpans, resourceLogs, resourceMetrics' }];

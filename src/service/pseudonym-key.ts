@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
+import { PSEUDONYM_PROOF } from '../store/own-documents.ts';
 import type { Config } from '../config/options.ts';
 import { readText } from '../config/read-config-file.ts';
 import { storeAddress } from '../config/store-address.ts';
@@ -10,12 +11,11 @@ import { withReader } from './open-configured.ts';
 
 // The key stays out of the store, so that a copy of the data cannot be matched against a list of emails. The store has
 // only a proof of it, so that neither a forgotten flag nor another key can give one person two names.
-const PROOF = { kind: 'pseudonyms', id: 'key' };
 const proofOf = (key: string) => JSON.stringify(pseudonym('the key of this store', key));
 
 /** The key of the configured store, which must exist; null if it holds ids as they were sent. */
 export async function pseudonymKeyOf(config: Config): Promise<string | null> {
-  const [proof] = await withReader(config, (store) => store.documents(PROOF.kind));
+  const [proof] = await withReader(config, (store) => store.documents(PSEUDONYM_PROOF.kind));
   if (!proof) return null;
   const file = keyFile(config);
   const key = config.pseudonym_key ?? (file && existsSync(file) ? readText(file).trim() : undefined);
@@ -38,7 +38,7 @@ export async function settlePseudonymKey(config: Config, store: StoreWriter): Pr
   }
   const key = config.pseudonym_key ?? keptKey(config);
   await store.setRoster(new Map());
-  await store.putDocuments([{ ...PROOF, body: proofOf(key) }]);
+  await store.putDocuments([{ ...PSEUDONYM_PROOF, body: proofOf(key) }]);
   return key;
 }
 

@@ -7,7 +7,6 @@ import { addQuestionRoutes } from '../api/question-routes.ts';
 import { Readers } from '../api/readers.ts';
 import { accessOf } from '../config/access-of.ts';
 import type { Config } from '../config/options.ts';
-import { privacyOf } from '../config/privacy-of.ts';
 import { readRoster } from '../config/read-roster.ts';
 import { storeAddress } from '../config/store-address.ts';
 import { Ingest } from '../ingest/ingest.ts';
@@ -21,7 +20,7 @@ import { followRoster } from './follow-roster.ts';
 import { httpCloser } from './http-closer.ts';
 import { assertFree, listen, portsOf } from './listen.ts';
 import { openConfiguredWriter } from './open-configured.ts';
-import { settlePseudonymKey } from './pseudonym-key.ts';
+import { decidePrivacy, followPrivacy, obeyPrivacy } from './kept-privacy.ts';
 import { startPruning } from './start-pruning.ts';
 import { tlsOf } from './tls-of.ts';
 
@@ -52,22 +51,25 @@ export async function startService(config: Config, now: () => number = Date.now)
   try {
     const store = await openConfiguredWriter(config);
     closers.push(() => store.close());
-    const pseudonymKey = await settlePseudonymKey(config, store);
+    const changes: string[] = [];
+    const privacy = await (config.role === 'main' ? decidePrivacy(config, store, (change) => changes.push(change)) : obeyPrivacy(config, store));
     const readers = new Readers(storeAddress(config), config.query_timeout * 1000);
     closers.push(() => readers.close());
     const warm = readers.warmUp().catch(() => {});
     const ingest = new Ingest(store, {
-      privacy: privacyOf(config, pseudonymKey),
+      privacy,
       queueBytes: config.queue_mb * 2 ** 20,
       mayWrite: (authorization) => senders.admits(authorization),
     });
     closers.push(() => ingest.close());
+    if (config.role !== 'main') closers.push(followPrivacy(config, privacy, (changed) => ingest.setPrivacy(changed)));
 
     const app = buildApp({ logger: { level: config.log_level, stream: process.stderr }, https: tls.https });
     addGuard(app, access);
+    for (const change of changes) app.log.warn(change);
     ingest.on('failed', (error) => app.log.error({ err: error }, 'an export was not stored; its client will retry'));
     // The roster comes first, because retention seals each day with the teams that it finds.
-    if (config.roster) closers.push(await followRoster(config.roster, pseudonymKey, store, app.log));
+    if (config.roster) closers.push(await followRoster(config.roster, privacy.pseudonymKey, store, app.log));
     if (config.role === 'main') closers.push(startPruning(store, config, now, app.log));
     await addOpenApi(app);
     await addDashboard(app);

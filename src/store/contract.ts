@@ -6,6 +6,7 @@ import type { Amounts } from '../calls/usage.ts';
 import type { Signal } from '../otlp/records.ts';
 import type { Rejections } from '../otlp/rejections.ts';
 import type { Entry } from '../sources/entry.ts';
+import type { Rollup } from './tallies/rollup.ts';
 import type { Tally } from './tallies/tally.ts';
 import type { Interval } from './tallies/time-buckets.ts';
 import type { UsageTally } from './tallies/usage-tally.ts';
@@ -29,6 +30,8 @@ export interface StoreWriter {
   setRoster(roster: Roster): Promise<void>;
   /** Makes everything derived again from the archive, under new settings if given. Sealed days stay. */
   rebuild(settings?: JoinSettings): Promise<{ records: number }>;
+  /** Adds what another store had, where this one lacks it. Rejects if the watermark would pass records of its own. */
+  restore(lasting: Lasting): Promise<void>;
   /** One small step of retention. Resolves with whether more is left to do. */
   prune(retention: Retention): Promise<boolean>;
   /**
@@ -78,6 +81,8 @@ export interface StoreReader {
   roster(): Promise<Roster>;
   /** Nothing but sealed days is kept from before this time; 0 without retention. */
   watermark(): Promise<number>;
+  /** Rejects while retention is midway through a day. */
+  lasting(): Promise<Lasting>;
   summary(): Promise<Summary>;
   /** One read-only statement in the store's own dialect. */
   sql(statement: string, limit: number): Promise<{ columns: string[]; rows: unknown[][] }>;
@@ -182,6 +187,15 @@ export interface StoredDocument {
 }
 
 export type DocumentChange = Omit<StoredDocument, 'body'> & { readonly body: string | null };
+
+export type SealedDay = Rollup & { readonly day: number };
+
+/** What a store holds that cannot be made again from its archive, beside its settings and roster. */
+export interface Lasting {
+  readonly watermark: number;
+  readonly sealedDays: readonly SealedDay[];
+  readonly documents: readonly StoredDocument[];
+}
 
 /** Both are starts of UTC days, or 0 to keep for ever. */
 export interface Retention {

@@ -4,7 +4,6 @@ import { invalid } from '../runtime/problem.ts';
 import type { Entry } from '../sources/entry.ts';
 import { entriesIn } from './chunk-entries.ts';
 import type { ClickHouseAddress } from './clickhouse/address.ts';
-import { slices } from './clickhouse/compile.ts';
 import { Connection } from './clickhouse/connection.ts';
 import { readRoster, saveRoster } from './clickhouse/roster.ts';
 import { changeState, readState } from './clickhouse/state.ts';
@@ -13,7 +12,7 @@ import { storeEntries } from './clickhouse/writing/commit.ts';
 import { rollUp } from './clickhouse/writing/rollups.ts';
 import type { StoreReader, Summary } from './contract.ts';
 import { SqliteReader } from './sqlite/reading/reader.ts';
-import { lastingRows } from './sqlite/upkeep/lasting-rows.ts';
+import { restore } from './clickhouse/upkeep/lasting.ts';
 
 const ENTRIES_AT_ONCE = 10_000;
 
@@ -32,17 +31,13 @@ export async function moveUp(file: string, address: ClickHouseAddress, onProgres
   try {
     const summary = await source.summary();
     target.cluster = await migrate(address, summary.settings);
-    const watermark = await source.watermark();
+    const lasting = await source.lasting();
+    const { watermark, sealedDays, documents } = lasting;
     await checkFits(target, summary, watermark);
 
-    const { sealedDays, documents } = lastingRows(file);
-    for (const days of slices(sealedDays, 32)) await target.insert('sealed_days', days);
-    await changeState(target, { closed: watermark, watermark, movedCounters: summary.counters });
     // What the new service has written meanwhile is newer, and stays.
-    const present = await target.rows<{ kind: string; id: string }>(sql`SELECT DISTINCT kind, id FROM documents`);
-    const taken = new Set(present.map(({ kind, id }) => `${kind} ${id}`));
-    const missing = documents.filter(({ kind, id }) => !taken.has(`${kind} ${id}`));
-    for (const slice of slices(missing, 500)) await target.insert('documents', slice);
+    await restore(target, lasting);
+    await changeState(target, { movedCounters: summary.counters });
     if ((await readRoster(target)).size === 0) await saveRoster(target, await source.roster());
 
     const records = await moveArchive(source, target, summary, watermark, onProgress);

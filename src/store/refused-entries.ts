@@ -1,3 +1,5 @@
+import { invalid, Problem } from '../runtime/problem.ts';
+
 import { RECORD_LIMITS } from '../calls/limits.ts';
 
 /** Why a store turns an entry away. */
@@ -7,3 +9,10 @@ export const TOO_MANY_PARTS = `its call already has ${RECORD_LIMITS.partsPerCall
 /** The counter that a store raises for each entry that it turns away. */
 export const rejectedCounter = (reason: string): string => `rejected:${reason}`;
 export const DUPLICATES_COUNTER = 'duplicates';
+
+/** Until a sealed day is removed, the archive holds later records of its calls, which a copy would count again. */
+export const retentionMidway = () =>
+  new Problem('unavailable', 'retention is midway: let the service finish it, or run `toolscope rebuild` first');
+
+export const holdsEarlierRecords = () =>
+  invalid('this database has records from before the end of the pruned days, so those need a new database');

@@ -4,18 +4,18 @@ import { command, STORE_OPTIONS } from '../command.ts';
 
 export const exportArchive = command<Pick<SelectionFlags, 'from' | 'to' | 'tz'>>({
   name: 'export',
-  summary: 'Print the archive as OTLP JSON lines, which `import` reads',
+  summary: 'Print all that is stored as OTLP JSON lines, which `import` reads',
   options: STORE_OPTIONS,
   flags: selectionFlags().filter((flag) => ['from', 'to', 'tz'].includes(flag.name())),
   async run(config, flags) {
-    const [{ readRange, readZone }, { exportLines }, { withReader }] = await Promise.all([
+    const [{ readRange, readZone }, { exportStore }, { withReader }] = await Promise.all([
       import('../../insights/asking/time-range.ts'),
-      import('../../insights/export-lines.ts'),
+      import('../../service/export-state.ts'),
       import('../../service/open-configured.ts'),
     ]);
     const range = readRange(flags, readZone(flags.tz), Date.now());
     await withReader(config, async (store) => {
-      for await (const line of exportLines(store, range)) {
+      for await (const line of exportStore(store, range, !flags.from && !flags.to)) {
         if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
       }
     });

@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs';
-import { privacyOf } from '../../config/privacy-of.ts';
 import { counted } from '../../insights/rows/in-words.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { command, WRITE_OPTIONS } from '../command.ts';
@@ -19,19 +18,21 @@ export const importFiles = command({
         throw invalid(`${file} ${stats ? 'is a folder; name its files' : 'does not exist'}`);
       return stats.size;
     });
-    const [{ importFile }, { withWriter }, { settlePseudonymKey }] = await Promise.all([
+    const [{ importFile }, { withWriter }, { obeyPrivacy }, { stateImporter }] = await Promise.all([
       import('../../ingest/import-file.ts'),
       import('../../service/open-configured.ts'),
-      import('../../service/pseudonym-key.ts'),
+      import('../../service/kept-privacy.ts'),
+      import('../../service/export-state.ts'),
     ]);
     const line = progress();
     await withWriter(config, async (store) => {
-      const privacy = privacyOf(config, await settlePseudonymKey(config, store));
       for (const [index, file] of files.entries()) {
+        const privacy = await obeyPrivacy(config, store);
         let problems = 0;
         const { records, foreign } = await importFile(store, privacy, file, {
           onRead: (bytes) =>
             line.show(`${file}: ${Math.min(100, Math.floor((100 * bytes) / (sizes[index] || bytes)))}%`),
+          onState: stateImporter(config, store, privacy, (note) => console.error(printable(`toolscope: ${file}: ${note}`))),
           onProblem(problem) {
             line.clear();
             if (++problems <= MOST_PROBLEMS_SHOWN) console.error(printable(`toolscope: ${file}: ${problem}`));

@@ -50,8 +50,9 @@ export async function openForWriting(file: string, settings: JoinSettings): Prom
     const format = formatOf(connection, file);
     const { db } = connection;
     if (format === 0) db.exec('PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL');
-    // FULL syncs the log at each commit, so that what was acknowledged survives a power cut.
-    db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -12000;
+    // FULL syncs the log at each commit, so that what was acknowledged survives a power cut. macOS needs
+    // `fullfsync` for that, since its usual sync stops at the drive's cache.
+    db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -12000;
       PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 134217728; PRAGMA secure_delete = FAST`);
     if (format < FORMAT) await migrate(connection, settings);
     return connection;

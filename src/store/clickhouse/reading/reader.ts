@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { readLasting } from '../upkeep/lasting.ts';
 import { MIGRATIONS } from '../../../../migrations/clickhouse/index.ts';
 import { teamsBy } from '../../../calls/person.ts';
 import { invalid, Problem } from '../../../runtime/problem.ts';
@@ -45,6 +46,7 @@ export async function openClickHouseReader(address: ClickHouseAddress): Promise<
       read(async (state) => listSessions(await source(state), selection, limit, after)),
     senders: (selection) => read((state) => listSenders(connection, state.generation.id, selection)),
     summary: () => read((state) => summarise(connection, state)),
+    lasting: () => read(() => readLasting(connection)),
     roster: () => readRoster(connection),
     watermark: async () => (await readState(connection)).watermark,
 

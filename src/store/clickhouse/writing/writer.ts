@@ -1,3 +1,4 @@
+import { restore } from '../upkeep/lasting.ts';
 import type { JoinSettings } from '../../../calls/call.ts';
 import type { Rejections } from '../../../otlp/rejections.ts';
 import { Problem } from '../../../runtime/problem.ts';
@@ -64,6 +65,7 @@ export async function openClickHouseWriter(address: ClickHouseAddress, settings:
     putDocuments: (documents) => prompt.insert('documents', documents),
     setRoster: (roster) => saveRoster(prompt, roster),
     rebuild: (changed) => rebuild(patient, changed),
+    restore: (lasting) => restore(patient, lasting),
     prune: (retention) => pruneStep(patient, retention),
     forget: (ids) => forget(patient, ids).finally(() => roller.wake()),
     async close() {

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { readLasting } from '../upkeep/lasting.ts';
 import { type Roster, teamsBy } from '../../../calls/person.ts';
 import { invalid } from '../../../runtime/problem.ts';
 import type {
@@ -114,6 +115,10 @@ export class SqliteReader implements StoreReader {
 
   async watermark() {
     return this.#read((connection) => connection.setting('watermark'));
+  }
+
+  async lasting() {
+    return this.#read(readLasting);
   }
 
   async summary(): Promise<Summary> {

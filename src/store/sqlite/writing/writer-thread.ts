@@ -1,8 +1,9 @@
 import { workerData } from 'node:worker_threads';
+import { restore } from '../upkeep/lasting.ts';
 import type { JoinSettings } from '../../../calls/call.ts';
 import type { Roster } from '../../../calls/person.ts';
 import { serveThread } from '../../../runtime/thread.ts';
-import type { DocumentChange, Retention } from '../../contract.ts';
+import type { DocumentChange, Lasting, Retention } from '../../contract.ts';
 import { openForWriting } from '../open-database.ts';
 import { findPerson, forget } from '../upkeep/forget.ts';
 import { pruneStep } from '../upkeep/prune.ts';
@@ -37,6 +38,7 @@ const methods = {
     }),
   rebuild: async (changed: JoinSettings | undefined) =>
     (await open()).reshape((connection) => rebuild(connection, changed)),
+  restore: async (lasting: Lasting) => (await open()).run((connection) => restore(connection, lasting)),
   prune: async (retention: Retention) => {
     const transactions = await open();
     const hasMore = transactions.reshape((connection, lookups) => pruneStep(connection, lookups, retention));

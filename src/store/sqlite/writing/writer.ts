@@ -28,6 +28,7 @@ export async function openSqliteWriter(file: string, settings: JoinSettings): Pr
     putDocuments: (documents) => thread.call('putDocuments', [documents]),
     setRoster: (roster) => thread.call('setRoster', [roster]),
     rebuild: (changed) => thread.call('rebuild', [changed]),
+    restore: (lasting) => thread.call('restore', [lasting]),
     prune: (retention) => thread.call('prune', [retention]),
     forget: (ids) => thread.call('forget', [ids]),
     close: () => thread.call('close', []).finally(() => thread.stop()),

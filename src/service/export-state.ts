@@ -1,0 +1,113 @@
+import Type, { type Static } from 'typebox';
+import Value from 'typebox/value';
+import { userOf } from '../calls/person.ts';
+import { type Config } from '../config/options.ts';
+import { exportLines } from '../insights/export-lines.ts';
+import { invalid, Problem } from '../runtime/problem.ts';
+import { type Privacy, pseudonym } from '../sources/privacy/privacy.ts';
+import { type Range, type StoreReader, type StoreWriter } from '../store/contract.ts';
+import { PRIVACY_SETTINGS, PSEUDONYM_PROOF, UNSCRUBBED } from '../store/own-documents.ts';
+import { DAY } from '../store/tallies/time-buckets.ts';
+import { textHash } from '../calls/text-hash.ts';
+import { obeyPrivacy } from './kept-privacy.ts';
+import { withReader } from './open-configured.ts';
+
+// What answers depend on, beside the records. Each line of it is also an empty OTLP request, which others pass over.
+const VERSION = 1;
+const Document = Type.Object({ kind: Type.String(), id: Type.String(), body: Type.String() });
+const Head = Type.Object({
+  settings: Type.Record(Type.String(), Type.Number({ minimum: 0 })),
+  roster: Type.Array(Type.Tuple([Type.String(), Type.String()])),
+  watermark: Type.Integer({ minimum: 0, multipleOf: DAY }),
+  documents: Type.Array(Document),
+});
+const State = Type.Partial(
+  Type.Object({
+    head: Head,
+    sealed_day: Type.Object({ day: Type.Integer(), groups: Type.String(), tallies: Type.String() }),
+    document: Document,
+  }),
+);
+type State = Static<typeof State>;
+
+const checksumOf = (state: unknown) => textHash(JSON.stringify(state));
+const lineOf = (state: State) =>
+  JSON.stringify({ resourceLogs: [], toolscope: { version: VERSION, checksum: checksumOf(state), state } });
+const isOfPrivacy = ({ kind }: { kind: string }) => kind === PRIVACY_SETTINGS.kind || kind === PSEUDONYM_PROOF.kind;
+
+/** Lines from which `import` makes a store that gives the same answers over the range. */
+export async function* exportStore(store: StoreReader, range: Range, isWhole: boolean): AsyncGenerator<string> {
+  const { watermark, sealedDays, documents } = await store.lasting();
+  const head = {
+    settings: { ...(await store.summary()).settings },
+    roster: [...(await store.roster())],
+    watermark: range.from < watermark ? watermark : 0,
+    documents: documents.filter(isOfPrivacy),
+  };
+  yield lineOf({ head });
+  for (const { day, groups, tallies } of sealedDays) {
+    if (day * DAY < range.from || (day + 1) * DAY > range.to) continue;
+    yield lineOf({ sealed_day: { day, groups, tallies: Buffer.from(tallies).toString('base64') } });
+  }
+  for (const document of isWhole ? documents : [])
+    if (!isOfPrivacy(document) && document.kind !== UNSCRUBBED.kind) yield lineOf({ document });
+  yield* exportLines(store, range);
+  if ((await store.watermark()) > Math.max(watermark, range.from))
+    throw new Problem('unavailable', 'retention pruned a day while it was exported: run this again');
+}
+
+/**
+ * Returns what takes each such line of one file, and resolves with the privacy for the records after it. A store that
+ * already has records keeps its own settings, and `note` says where they differ.
+ */
+export function stateImporter(config: Config, store: StoreWriter, privacy: Privacy, note: (text: string) => void) {
+  const NOTHING = { watermark: 0, sealedDays: [], documents: [] };
+  let takes = { sealedDays: false, documents: false };
+
+  async function takeHead({ settings, roster, watermark, documents }: Static<typeof Head>) {
+    const own = await withReader(config, async (reader) => ({
+      ...(await reader.summary()),
+      roster: await reader.roster(),
+      proof: (await reader.documents(PSEUDONYM_PROOF.kind))[0]?.body,
+    }));
+    const isNew = own.records.length === 0;
+    const given = (name: string) => config[name as keyof Config] !== undefined;
+    const differing = Object.entries(settings).filter(
+      ([name, value]) => name in own.settings && value !== own.settings[name as keyof typeof own.settings],
+    );
+    const adopted = differing.filter(([name]) => isNew && !given(name));
+    if (adopted.length > 0) await store.rebuild({ ...own.settings, ...Object.fromEntries(adopted) });
+    for (const [name, value] of differing.filter((each) => !adopted.includes(each)))
+      note(`it was exported with ${name} ${value}, and this database keeps its own, so figures may differ`);
+
+    const proof = documents.find(({ kind }) => kind === PSEUDONYM_PROOF.kind)?.body;
+    if (proof && proof !== (own.proof ?? (isNew ? proof : undefined)))
+      note("its pseudonyms are of another key than this database's, so a person in both has two names");
+    const { pseudonymKey: key } = privacy;
+    if (isNew) {
+      await store.restore({ ...NOTHING, documents: documents.filter(({ kind }) => kind === PRIVACY_SETTINGS.kind) });
+      privacy = await obeyPrivacy(config, store);
+      await store.restore({ ...NOTHING, documents });
+    }
+    const members = roster.map(([user, team]) => [key ? pseudonym(user, key) : userOf(user), team] as const);
+    if (members.some(([user]) => !own.roster.has(user))) await store.setRoster(new Map([...members, ...own.roster]));
+
+    // Stored reports may name people, and cannot be given pseudonyms.
+    takes = { sealedDays: false, documents: isNew && (key === null || proof !== undefined) };
+    await store.restore({ ...NOTHING, watermark });
+    takes.sealedDays = true;
+  }
+
+  return async (line: unknown): Promise<Privacy> => {
+    const { version, checksum, state } = { ...(line as Record<string, unknown>) };
+    if (Number(version) > VERSION) throw invalid('it is from a newer toolscope: upgrade this one');
+    if (!Value.Check(State, state) || checksum !== checksumOf(state))
+      throw invalid('the settings or pruned day on this line were changed after the export');
+    const { head, sealed_day: day, document } = state;
+    if (head) await takeHead(head);
+    if (day && takes.sealedDays)
+      await store.restore({ ...NOTHING, sealedDays: [{ ...day, tallies: Buffer.from(day.tallies, 'base64') }] });
+    if (document && takes.documents) await store.restore({ ...NOTHING, documents: [document] });
+    return privacy;
+  };
+}

@@ -1,0 +1,6 @@
+/** Documents of this kind say what a store may hold. */
+export const PRIVACY_SETTINGS = { kind: 'privacy', id: 'settings' };
+/** Present while a store may hold what its privacy settings, or today's rules, would not let in. */
+export const UNSCRUBBED = { kind: 'unscrubbed', id: 'archive' };
+/** Shows which key made a store's pseudonyms, without giving it away. */
+export const PSEUDONYM_PROOF = { kind: 'pseudonyms', id: 'key' };
