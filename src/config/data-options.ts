@@ -5,7 +5,11 @@ const days = (description: string) =>
 
 /** What is kept, about whom, and for how long. */
 export const DATA_OPTIONS = {
-  drop_commands: Type.Optional(Type.Boolean({ description: 'Store no command text; its class is kept. A database keeps to this until it is set to false' })),
+  drop_commands: Type.Optional(
+    Type.Boolean({
+      description: 'Store no command text; its class is kept. A database keeps to this until it is set to false',
+    }),
+  ),
   keep_commands_in: Type.Optional(
     Type.Array(Type.String({ minLength: 1 }), {
       argument: 'owner/name',

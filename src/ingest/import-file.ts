@@ -20,7 +20,12 @@ interface Listeners {
   onState?(state: unknown): Promise<Privacy>;
 }
 
-export async function importFile(store: StoreWriter, privacy: Privacy, file: string, { onRead, onProblem, onState }: Listeners) {
+export async function importFile(
+  store: StoreWriter,
+  privacy: Privacy,
+  file: string,
+  { onRead, onProblem, onState }: Listeners,
+) {
   let scrubber = new Scrubber(privacy);
   const totals = { records: 0, foreign: 0 };
   let writes: Promise<void>[] = [];

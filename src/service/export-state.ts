@@ -1,14 +1,14 @@
 import Type, { type Static } from 'typebox';
 import Value from 'typebox/value';
 import { userOf } from '../calls/person.ts';
-import { type Config } from '../config/options.ts';
+import { textHash } from '../calls/text-hash.ts';
+import type { Config } from '../config/options.ts';
 import { exportLines } from '../insights/export-lines.ts';
 import { invalid, Problem } from '../runtime/problem.ts';
 import { type Privacy, pseudonym } from '../sources/privacy/privacy.ts';
-import { type Range, type StoreReader, type StoreWriter } from '../store/contract.ts';
+import type { Range, StoreReader, StoreWriter } from '../store/contract.ts';
 import { PRIVACY_SETTINGS, PSEUDONYM_PROOF, UNSCRUBBED } from '../store/own-documents.ts';
 import { DAY } from '../store/tallies/time-buckets.ts';
-import { textHash } from '../calls/text-hash.ts';
 import { obeyPrivacy } from './kept-privacy.ts';
 import { withReader } from './open-configured.ts';
 

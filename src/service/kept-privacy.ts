@@ -11,7 +11,11 @@ import { settlePseudonymKey } from './pseudonym-key.ts';
 type Kept = Required<Omit<Privacy, 'pseudonymKey'>>;
 type Commands = Privacy['commands'];
 
-const keptOf = ({ keepContent, keepAttributes = [], commands }: Privacy): Kept => ({ keepContent, keepAttributes, commands });
+const keptOf = ({ keepContent, keepAttributes = [], commands }: Privacy): Kept => ({
+  keepContent,
+  keepAttributes,
+  commands,
+});
 const DEFAULTS = keptOf(DEFAULT_PRIVACY);
 
 async function readKept(config: Config): Promise<Kept | undefined> {
@@ -22,7 +26,9 @@ async function readKept(config: Config): Promise<Kept | undefined> {
 /** What the settings ask for. Command text that was dropped stays so, until they say otherwise. */
 function askedOf(config: Config, kept: Kept): Kept {
   const asked = keptOf(privacyOf(config, null));
-  return (config.keep_commands_in ?? config.drop_commands) === undefined ? { ...asked, commands: kept.commands } : asked;
+  return (config.keep_commands_in ?? config.drop_commands) === undefined
+    ? { ...asked, commands: kept.commands }
+    : asked;
 }
 
 function inBoth(first: Commands, second: Commands): Commands {
@@ -38,7 +44,11 @@ const narrowest = (first: Kept, second: Kept): Kept => ({
 });
 
 /** A clause for each setting. */
-export function describePrivacy({ keepContent, keepAttributes = [], commands }: Omit<Privacy, 'pseudonymKey'>): string[] {
+export function describePrivacy({
+  keepContent,
+  keepAttributes = [],
+  commands,
+}: Omit<Privacy, 'pseudonymKey'>): string[] {
   const where = typeof commands === 'boolean' ? 'stored' : `stored only from ${[...commands].sort().join(', ')}`;
   return [
     `command text is ${commands ? where : 'dropped'}`,
@@ -55,7 +65,11 @@ function differences(before: Kept, after: Kept): [before: string, after: string]
 }
 
 /** For the main service, whose settings become the store's. `show` takes each change. */
-export async function decidePrivacy(config: Config, store: StoreWriter, show: (change: string) => void): Promise<Privacy> {
+export async function decidePrivacy(
+  config: Config,
+  store: StoreWriter,
+  show: (change: string) => void,
+): Promise<Privacy> {
   const pseudonymKey = await settlePseudonymKey(config, store);
   const kept = await readKept(config);
   const asked = askedOf(config, kept ?? DEFAULTS);
@@ -78,7 +92,8 @@ export async function obeyPrivacy(config: Config, store: StoreWriter): Promise<P
   const kept = await readKept(config);
   const asked = askedOf(config, kept ?? DEFAULTS);
   if (!kept) {
-    if (differences(DEFAULTS, asked).length > 0) await store.putDocuments([{ ...PRIVACY_SETTINGS, body: JSON.stringify(asked) }]);
+    if (differences(DEFAULTS, asked).length > 0)
+      await store.putDocuments([{ ...PRIVACY_SETTINGS, body: JSON.stringify(asked) }]);
     return { ...asked, pseudonymKey };
   }
   if (differences(asked, narrowest(asked, kept)).length > 0) {

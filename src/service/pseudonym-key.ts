@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
-import { PSEUDONYM_PROOF } from '../store/own-documents.ts';
 import type { Config } from '../config/options.ts';
 import { readText } from '../config/read-config-file.ts';
 import { storeAddress } from '../config/store-address.ts';
 import { invalid } from '../runtime/problem.ts';
 import { pseudonym } from '../sources/privacy/privacy.ts';
 import type { StoreWriter } from '../store/contract.ts';
+import { PSEUDONYM_PROOF } from '../store/own-documents.ts';
 import { withReader } from './open-configured.ts';
 
 // The key stays out of the store, so that a copy of the data cannot be matched against a list of emails. The store has

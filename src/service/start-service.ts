@@ -18,9 +18,9 @@ import { readPlan } from '../reports/plan.ts';
 import { Reporting } from '../reports/reporting.ts';
 import { followRoster } from './follow-roster.ts';
 import { httpCloser } from './http-closer.ts';
+import { decidePrivacy, followPrivacy, obeyPrivacy } from './kept-privacy.ts';
 import { assertFree, listen, portsOf } from './listen.ts';
 import { openConfiguredWriter } from './open-configured.ts';
-import { decidePrivacy, followPrivacy, obeyPrivacy } from './kept-privacy.ts';
 import { startPruning } from './start-pruning.ts';
 import { tlsOf } from './tls-of.ts';
 
@@ -52,7 +52,9 @@ export async function startService(config: Config, now: () => number = Date.now)
     const store = await openConfiguredWriter(config);
     closers.push(() => store.close());
     const changes: string[] = [];
-    const privacy = await (config.role === 'main' ? decidePrivacy(config, store, (change) => changes.push(change)) : obeyPrivacy(config, store));
+    const privacy = await (config.role === 'main'
+      ? decidePrivacy(config, store, (change) => changes.push(change))
+      : obeyPrivacy(config, store));
     const readers = new Readers(storeAddress(config), config.query_timeout * 1000);
     closers.push(() => readers.close());
     const warm = readers.warmUp().catch(() => {});

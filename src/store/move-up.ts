@@ -7,12 +7,12 @@ import type { ClickHouseAddress } from './clickhouse/address.ts';
 import { Connection } from './clickhouse/connection.ts';
 import { readRoster, saveRoster } from './clickhouse/roster.ts';
 import { changeState, readState } from './clickhouse/state.ts';
+import { restore } from './clickhouse/upkeep/lasting.ts';
 import { migrate } from './clickhouse/upkeep/migrate.ts';
 import { storeEntries } from './clickhouse/writing/commit.ts';
 import { rollUp } from './clickhouse/writing/rollups.ts';
 import type { StoreReader, Summary } from './contract.ts';
 import { SqliteReader } from './sqlite/reading/reader.ts';
-import { restore } from './clickhouse/upkeep/lasting.ts';
 
 const ENTRIES_AT_ONCE = 10_000;
 

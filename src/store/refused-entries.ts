@@ -1,6 +1,5 @@
-import { invalid, Problem } from '../runtime/problem.ts';
-
 import { RECORD_LIMITS } from '../calls/limits.ts';
+import { invalid, Problem } from '../runtime/problem.ts';
 
 /** Why a store turns an entry away. */
 export const TOO_OLD = 'the record is older than the retention watermark';

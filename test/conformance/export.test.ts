@@ -78,7 +78,9 @@ test('pseudonyms can be given on the way, and then travel', async () => {
   expect(text).not.toContain('ann@example.com');
   await imported(text, copy);
   await expect(serve({}, { store: copy })).rejects.toThrow('its key is missing');
-  expect((await (await serve({ ...KEY, keep_content: true }, { store: copy })).get('/stats?team=payments')).total.calls).toBe(2);
+  expect(
+    (await (await serve({ ...KEY, keep_content: true }, { store: copy })).get('/stats?team=payments')).total.calls,
+  ).toBe(2);
 });
 
 test('a database in use keeps its settings, and loses no day to the pruned days of another', async () => {

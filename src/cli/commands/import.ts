@@ -32,7 +32,9 @@ export const importFiles = command({
         const { records, foreign } = await importFile(store, privacy, file, {
           onRead: (bytes) =>
             line.show(`${file}: ${Math.min(100, Math.floor((100 * bytes) / (sizes[index] || bytes)))}%`),
-          onState: stateImporter(config, store, privacy, (note) => console.error(printable(`toolscope: ${file}: ${note}`))),
+          onState: stateImporter(config, store, privacy, (note) =>
+            console.error(printable(`toolscope: ${file}: ${note}`)),
+          ),
           onProblem(problem) {
             line.clear();
             if (++problems <= MOST_PROBLEMS_SHOWN) console.error(printable(`toolscope: ${file}: ${problem}`));

@@ -1,5 +1,4 @@
 import { sql } from 'kysely';
-import { readLasting } from '../upkeep/lasting.ts';
 import { MIGRATIONS } from '../../../../migrations/clickhouse/index.ts';
 import { teamsBy } from '../../../calls/person.ts';
 import { invalid, Problem } from '../../../runtime/problem.ts';
@@ -9,6 +8,7 @@ import { archiveWindows } from '../archive.ts';
 import { Connection } from '../connection.ts';
 import { readRoster } from '../roster.ts';
 import { readState, type State, underOneState } from '../state.ts';
+import { readLasting } from '../upkeep/lasting.ts';
 import { inspect } from '../upkeep/migrate.ts';
 import { allOf } from './conditions.ts';
 import { listCalls, streamCalls } from './list-calls.ts';

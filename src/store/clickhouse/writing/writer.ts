@@ -1,4 +1,3 @@
-import { restore } from '../upkeep/lasting.ts';
 import type { JoinSettings } from '../../../calls/call.ts';
 import type { Rejections } from '../../../otlp/rejections.ts';
 import { Problem } from '../../../runtime/problem.ts';
@@ -8,6 +7,7 @@ import type { ClickHouseAddress } from '../address.ts';
 import { Connection } from '../connection.ts';
 import { saveRoster } from '../roster.ts';
 import { forget } from '../upkeep/forget.ts';
+import { restore } from '../upkeep/lasting.ts';
 import { migrate } from '../upkeep/migrate.ts';
 import { pruneStep } from '../upkeep/prune.ts';
 import { rebuild } from '../upkeep/rebuild.ts';

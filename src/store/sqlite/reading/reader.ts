@@ -1,5 +1,4 @@
 import { sql } from 'kysely';
-import { readLasting } from '../upkeep/lasting.ts';
 import { type Roster, teamsBy } from '../../../calls/person.ts';
 import { invalid } from '../../../runtime/problem.ts';
 import type {
@@ -20,6 +19,7 @@ import { Lookups } from '../format/lookup-table.ts';
 import { openForReading } from '../open-database.ts';
 import { backUp } from '../upkeep/back-up.ts';
 import { chunksIn } from '../upkeep/edit-archive.ts';
+import { readLasting } from '../upkeep/lasting.ts';
 import { readChunk } from '../writing/archive.ts';
 import { allOf, rowConditions } from './conditions.ts';
 import { listCalls, scanCalls } from './list-calls.ts';

@@ -1,11 +1,11 @@
 import { workerData } from 'node:worker_threads';
-import { restore } from '../upkeep/lasting.ts';
 import type { JoinSettings } from '../../../calls/call.ts';
 import type { Roster } from '../../../calls/person.ts';
 import { serveThread } from '../../../runtime/thread.ts';
 import type { DocumentChange, Lasting, Retention } from '../../contract.ts';
 import { openForWriting } from '../open-database.ts';
 import { findPerson, forget } from '../upkeep/forget.ts';
+import { restore } from '../upkeep/lasting.ts';
 import { pruneStep } from '../upkeep/prune.ts';
 import { rebuild } from '../upkeep/rebuild.ts';
 import type { Write } from './commit.ts';
