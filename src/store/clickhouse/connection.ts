@@ -7,8 +7,6 @@ import { Deadline, tooSlow } from '../deadline.ts';
 import { type ClickHouseAddress, readAddress } from './address.ts';
 import { compile, type Sql } from './compile.ts';
 import { explain } from './explain.ts';
-import { columnType } from './format/column-type.ts';
-import { decodeRows } from './format/decode-rows.ts';
 import { type Column, encodeRows } from './format/encode-rows.ts';
 
 const LONGEST_MS = 6 * 3_600_000;
@@ -17,6 +15,8 @@ const SETTINGS: ClickHouseSettings = {
   // A fault after the first row must still be an HTTP error, and not the end of a shorter answer.
   wait_end_of_query: 1,
   async_insert: 0,
+  // Our whole numbers all fit a double.
+  output_format_json_quote_64bit_integers: 0,
   max_partitions_per_insert_block: '0',
   do_not_merge_across_partitions_select_final: 1,
   mutations_sync: '2',
@@ -69,9 +69,14 @@ export class Connection {
     return sql.id(this.database, this.cluster === null ? table : `${table}_local`);
   }
 
+  /** The columns named in `blobs` come as bytes. */
   async rows<Row>(query: Sql, options: { blobs?: (keyof Row & string)[]; settings?: ClickHouseSettings } = {}) {
-    const reply = await this.run(sql`${query} FORMAT RowBinaryWithNamesAndTypes`, options.settings);
-    return decodeRows<Row>(reply, options.blobs ?? []);
+    const { blobs = [], settings } = options;
+    const encoded = blobs.map((name) => sql`base64Encode(${sql.id(name)}) AS ${sql.id(name)}`);
+    const select = blobs.length > 0 ? sql`SELECT * REPLACE (${sql.join(encoded)}) FROM (${query})` : query;
+    const { data } = JSON.parse((await this.run(sql`${select} FORMAT JSON`, settings)).toString());
+    for (const name of blobs) for (const row of data) row[name] = Buffer.from(row[name], 'base64');
+    return data as Row[];
   }
 
   /** The first column of a query that gives one row. */
@@ -132,8 +137,7 @@ export class Connection {
   async #columnsOf(table: string): Promise<Column[]> {
     let columns = this.#columns.get(table);
     if (!columns) {
-      const described = await this.rows<{ name: string; type: string }>(sql`DESCRIBE TABLE ${sql.id(table)}`);
-      columns = described.map(({ name, type }) => ({ name, type: columnType(type) }));
+      columns = await this.rows<Column>(sql`DESCRIBE TABLE ${sql.id(table)}`);
       this.#columns.set(table, columns);
     }
     return columns;

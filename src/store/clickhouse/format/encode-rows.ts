@@ -1,8 +1,7 @@
-import { type ColumnType, integerWidth } from './column-type.ts';
-
 export interface Column {
   readonly name: string;
-  readonly type: ColumnType;
+  /** Such as `Array(Nullable(String))`. */
+  readonly type: string;
 }
 
 /** Rows in RowBinary. In a String column that is not Nullable, null becomes the empty text. */
@@ -27,24 +26,28 @@ export function encodeRows(columns: readonly Column[], rows: readonly object[]):
     at += bytes;
   };
 
-  function writerOf(type: ColumnType): (value: never) => void {
-    const inner = type.of.map(writerOf)[0] as (value: unknown) => void;
-    if (type.name === 'String') return string;
-    if (type.name === 'Nullable') {
+  function writerOf(type: string): (value: never) => void {
+    if (type === 'String') return string;
+    const [, wrapper, wrapped] = /^(\w+)\((?:\w+, )?(.+)\)$/.exec(type) ?? [];
+    const inner = (wrapped && writerOf(wrapped)) as (value: unknown) => void;
+    if (wrapper === 'Nullable') {
       return (value: unknown) => {
         out[at++] = Number(value === null);
         reserve(0);
         if (value !== null) inner(value);
       };
     }
-    if (type.name === 'Array') {
+    if (wrapper === 'Array') {
       return (values: unknown[]) => {
         length(values.length);
         reserve(0);
         for (const value of values) inner(value);
       };
     }
-    const width = type.name === 'Float64' ? 0 : integerWidth(type);
+    // The other wrappers change how a column is stored, and not how it travels.
+    if (wrapper) return inner;
+    const width = type === 'Float64' ? 0 : Number(/^U?Int(8|16|32|64)$/.exec(type)?.[1]) / 8;
+    if (Number.isNaN(width)) throw new Error(`cannot carry a column of type ${type}`);
     return (value: number) => {
       if (width === 0) at = out.writeDoubleLE(value, at);
       else if (width < 8) at = out.writeIntLE(value, at, width);
