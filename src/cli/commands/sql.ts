@@ -1,20 +1,33 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { Option } from 'commander';
+import { readText } from '../../config/read-config-file.ts';
+import { packageFile } from '../../runtime/package-files.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { command, formatOption, STORE_OPTIONS } from '../command.ts';
 import { type Column, table } from '../terminal.ts';
 
 const MOST_ROWS = 1_000_000;
 
-export const sql = command<{ format: 'table' | 'json' | 'csv'; limit: string }>({
+/** The questions that come with toolscope are found from any folder. */
+function statementIn(file: string): string {
+  const shipped = join(dirname(packageFile('#package')), 'queries', basename(file));
+  return readText(existsSync(file) || !existsSync(shipped) ? file : shipped);
+}
+
+export const sql = command<{ format: 'table' | 'json' | 'csv'; limit: string; file?: string }>({
   name: 'sql',
   summary: 'Run one read-only SQL statement, such as over the view tool_calls',
   options: STORE_OPTIONS,
-  argument: ['<statement>', 'Such as "SELECT bash_command_class, count(*) FROM tool_calls GROUP BY 1"'],
+  argument: ['[statement]', 'Such as "SELECT bash_command_class, count(*) FROM tool_calls GROUP BY 1"'],
   flags: [
+    new Option('--file <file>', 'Run the statement in a file, such as queries/waits-by-class.sql'),
     formatOption('table', 'json', 'csv'),
     new Option('--limit <rows>', 'Fail rather than print more rows').default('100000', '100000'),
   ],
-  async run(config, flags, [statement = '']) {
+  async run(config, flags, [typed]) {
+    if (!typed === !flags.file) throw invalid('give either a statement or --file');
+    const statement = flags.file ? statementIn(flags.file) : (typed as string);
     const limit = Number(flags.limit);
     if (!Number.isInteger(limit) || limit < 1 || limit > MOST_ROWS)
       throw invalid(`--limit must be from 1 to ${MOST_ROWS}`);
