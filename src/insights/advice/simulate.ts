@@ -20,12 +20,12 @@ const MOST_COMMANDS = 10_000;
 const Folder = (description: string) => Type.String({ pattern: '^(/|[A-Za-z]:[\\\\/])', maxLength: 4096, description });
 
 const Result = Type.Object({
-  tool: Type.String(),
   command: Type.String({ description: 'Or the path, URL, skill or subagent; empty for a tool that has none' }),
   outcome: choice(['allow', 'prompt', 'deny'], 'In the default permission mode'),
   reason: choice(Object.keys(REASONS) as Reason[], 'Why'),
   explanation: Type.String(),
   rules: Type.Array(Type.String()),
+  tool: Type.String(),
 });
 
 /** With `commands` or `calls` it has `results`, and otherwise the fields of a replay. */
@@ -77,7 +77,7 @@ export const simulate = question({
       const results = given.map(({ tool, input = {} }) => {
         const call = { ...callOf(tool, input), cwd, home };
         const { outcome, reason, rules: by } = judge(readCall(call), rules);
-        return { tool, command: call.text ?? '', outcome, reason, explanation: REASONS[reason], rules: [...by] };
+        return { command: call.text ?? '', outcome, reason, explanation: REASONS[reason], rules: [...by], tool };
       });
       return { results, malformed_rules, warnings: malformedWarnings(rules) };
     }
