@@ -1,5 +1,5 @@
 import { PROGRAM_CLASSES } from './program-classes.ts';
-import { splitCommand } from './split-command.ts';
+import { type SplitCommand, splitCommand } from './split-command.ts';
 import { baseName, unwrap } from './unwrap.ts';
 
 export interface Classification {
@@ -15,12 +15,13 @@ const ALIASES = new Map([
   ['nodejs', 'node'],
   ['.', 'source'],
 ]);
-const OTHER: Classification = { commandClass: 'other', program: 'other' };
-const UNPARSED: Classification = { commandClass: 'unparsed', program: 'unparsed' };
+export const OTHER: Classification = { commandClass: 'other', program: 'other' };
+export const UNPARSED: Classification = { commandClass: 'unparsed', program: 'unparsed' };
 
 /** The class and program that Claude Code gives a command line: those of its first program. Never throws. */
-export function classify(command: string): Classification {
-  const { parsed, programs } = splitCommand(command);
+export const classify = (command: string): Classification => classifySplit(splitCommand(command));
+
+export function classifySplit({ parsed, programs }: SplitCommand): Classification {
   if (!parsed) return UNPARSED;
   const name = unwrap(programs.find(({ words: [first] }) => first && !PASSED_OVER.has(first.text))?.words ?? [])[0];
   return name ? classifyProgram(name.text) : OTHER;

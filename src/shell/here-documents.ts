@@ -90,7 +90,8 @@ const wordsIn = ({ name, args }: bash.Command) =>
     at === 0 ? baseName(value) : value,
   );
 
-function runsItsInput([program = '', ...args]: readonly string[]): boolean {
+/** Whether a program, given by its words, reads commands from its input. */
+export function runsItsInput([program = '', ...args]: readonly string[]): boolean {
   const operands = args.filter((arg) => !arg.startsWith('-') && arg !== 'pipefail');
   if (SHELLS.has(program)) return operands.length === 0 || args.includes('-s');
   if (!CARRIERS.has(program)) return false;

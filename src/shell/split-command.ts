@@ -1,4 +1,5 @@
 import * as bash from 'unbash';
+import { ExitStatus, type HiddenBy, type Hiding, NOT_HIDDEN } from './exit-status.ts';
 
 /** Claude Code does not parse a longer command either. */
 const MAX_COMMAND_LENGTH = 10_000;
@@ -46,7 +47,24 @@ export interface Program {
   readonly redirections: readonly Redirection[];
   /** It runs inside `$(…)`, backticks or `<(…)`. */
   readonly substituted: boolean;
+  /** The program in whose words it does so. */
+  readonly within: Program | undefined;
+  /** The program before it in a pipe. */
+  readonly pipedFrom: Program | undefined;
+  readonly hiddenBy: HiddenBy | null;
+  /** The innermost `for` around it: its variable, and the words that it takes in turn. */
+  readonly loop?: { readonly name: string; readonly values: readonly string[] } | undefined;
 }
+
+/** Where in a line a node stands. */
+interface Place extends Pick<Program, 'substituted' | 'within' | 'pipedFrom' | 'loop'> {
+  readonly around: readonly Redirection[];
+  readonly hiding: Hiding;
+  /** The program that the node is a word of. */
+  readonly holder?: Program;
+}
+
+const TOP: Place = { around: [], substituted: false, within: undefined, pipedFrom: undefined, hiding: NOT_HIDDEN };
 
 export interface SplitCommand {
   /** False for a syntax error, where `programs` is a best effort, and past a limit, where it is empty. */
@@ -62,19 +80,33 @@ export function splitCommand(command: string, maxLength?: number): SplitCommand 
     return { parsed: false, programs };
   let parsed = true;
 
-  const visit = (node: bash.SyntaxNode, around: readonly Redirection[], substituted: boolean): void => {
+  const status = new ExitStatus(command);
+
+  const visit = (node: bash.SyntaxNode, place: Place): void => {
     if (node.type === 'Script' && node.errors?.length) parsed = false;
-    if (node.type === 'Command') programs.push(toProgram(node, around, substituted));
-    if (node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution') {
-      bash.forEachChild(node, (child) => visit(child, [], true));
-    } else {
-      const inner = node.type === 'Redirected' ? [...node.redirects.map(toRedirection), ...around] : around;
-      bash.forEachChild(node, (child) => visit(child, inner, substituted));
+    let inner = place;
+    if (node.type === 'Command') {
+      const program = toProgram(node, place, status);
+      programs.push(program);
+      inner = { ...place, holder: program };
+    } else if (node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution') {
+      inner = { ...TOP, substituted: true, within: place.holder };
+    } else if (node.type === 'For') {
+      inner = { ...place, loop: { name: node.name.value, values: (node.wordlist ?? []).map(({ value }) => value) } };
+    } else if (node.type === 'Redirected') {
+      inner = { ...place, around: [...node.redirects.map(toRedirection), ...place.around] };
     }
+    let { pipedFrom } = inner;
+    bash.forEachChild(node, (child) => {
+      const hiding = status.inside(node, child, inner.hiding);
+      const count = programs.length;
+      visit(child, hiding === inner.hiding && pipedFrom === inner.pipedFrom ? inner : { ...inner, hiding, pipedFrom });
+      if (node.type === 'Pipeline') pipedFrom = programs[count];
+    });
   };
 
   try {
-    visit(bash.parse(command), [], false);
+    visit(bash.parse(command), TOP);
   } catch {
     parsed = false; // nested more deeply than the stack allows
   }
@@ -94,13 +126,25 @@ export function nestsTooDeeply(command: string): boolean {
   return depth > MAX_NESTING;
 }
 
-function toProgram(node: bash.Command, around: readonly Redirection[], substituted: boolean): Program {
+function toProgram(node: bash.Command, place: Place, status: ExitStatus): Program {
+  const { around, substituted, within, pipedFrom, loop } = place;
+  const words = (node.name ? [node.name, ...node.args] : []).map(toWord);
   return {
-    words: (node.name ? [node.name, ...node.args] : []).map(toWord),
+    words,
     assignments: [...node.prefix, ...node.args].filter((each) => each.type === 'Assignment').map(toAssignment),
     redirections: node.redirects.length ? [...node.redirects.map(toRedirection), ...around] : around,
     substituted,
+    within,
+    pipedFrom,
+    loop,
+    hiddenBy: status.hiderOf(place.hiding, words),
   };
+}
+
+/** A program that stands alone, from the values of its words. */
+export function plainProgram(values: readonly string[]): Program {
+  const words = values.map((value) => ({ text: value, value }));
+  return { ...TOP, words, assignments: [], redirections: [], hiddenBy: null };
 }
 
 function toWord(node: bash.CommandArgument): Word {

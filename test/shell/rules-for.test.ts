@@ -42,11 +42,18 @@ test.each([
     'gh pr merge 1',
   ],
   ...['curl localhost', 'ssh build ls', 'psql shop', 'docker run alpine', 'kubectl delete pod a', 'mise exec -- bash'],
-  ...['A=1 rm a', 'timeout 5 curl localhost', './tool.sh -', 'python3 manage.py flush'],
+  ...[
+    'A=1 rm a',
+    'timeout 5 curl localhost',
+    './tool.sh -',
+    './deploy.sh staging',
+    'git commit --no-verify -m a',
+    'python3 manage.py flush',
+  ],
 ])('no rule at all may be proposed for %s', (command) => expect(texts(command)).toEqual([]));
 
 test.each([
-  ...['make all', './deploy.sh staging', 'python3 scripts/report.py', 'npm run dev', 'npm ci', 'go run ./cmd/shop'],
+  ...['make all', './codegen.sh staging', 'python3 scripts/report.py', 'npm run dev', 'npm ci', 'go run ./cmd/shop'],
   ...['git fetch origin', 'gh pr view 7', 'sed -i s/a/b/ notes', 'frobnicate now', 'FOO=1 npm test'],
   ...['dotnet test', 'bazel test //...', 'vite build', 'ctest -j4'],
 ])('only an exact rule may be proposed for %s', (command) => expect(texts(command)).toEqual([`Bash(${command})`]));

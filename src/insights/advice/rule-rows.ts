@@ -1,7 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { ratio } from '../../calls/measures.ts';
-import { DANGERS, type Danger } from '../../permissions/proposals/families.ts';
 import { includes, type PossibleRule } from '../../permissions/proposals/rules-for.ts';
+import { DANGERS, type Danger } from '../../shell/programs/entry.ts';
 import { choice, Figure, nullable, Text, Time } from '../asking/schemas.ts';
 import { isoTime } from '../asking/time-range.ts';
 import { counted } from '../rows/in-words.ts';

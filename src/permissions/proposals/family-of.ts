@@ -1,6 +1,11 @@
+import { risksOf } from '../../shell/meaning/risks-of.ts';
+import { stepsOf } from '../../shell/meaning/steps.ts';
+import type { Family } from '../../shell/programs/entry.ts';
+import { NPM_OPTIONS, SCRIPT_OPTIONS } from '../../shell/programs/family-rows.ts';
+import { type Branch, entriesAlong, programTable } from '../../shell/programs/table.ts';
+import { plainProgram } from '../../shell/split-command.ts';
 import { baseName } from '../../shell/unwrap.ts';
 import { wordsOf } from '../../shell/words-of.ts';
-import { FAMILIES, type Family, NPM_OPTIONS, SCRIPT_OPTIONS } from './families.ts';
 
 export interface Membership extends Family {
   /** How many of the command's words name its family: 2 for `git push`. */
@@ -20,13 +25,31 @@ export function familyOf(command: readonly string[]): Membership {
   const [path = '', ...args] = command;
   const program = baseName(path).replace(/^(python|pip)[\d.]+$/, '$1');
   const family = lookUp(program, args, path.includes('/') && !/^[/~]/.test(path));
-  if (!family.danger) return family;
+  const steps = stepsOf([plainProgram(command)]);
+  const isBarred = steps.some(({ entries }) => entries.some((entry) => entry.isBarred));
+  if (isBarred || risksOf(steps).length > 0) {
+    return { ...family, danger: family.danger === 'unknown' ? 'risk' : (family.danger ?? 'risk'), barsExact: true };
+  }
+  if (!family.danger)
+    return holdsOwnRisk(command.slice(0, family.length), program) ? { ...family, danger: 'risk' } : family;
   const named = args.some((arg) => PUBLISHING.test(arg))
     ? 'publishing'
     : args.some((arg) => DELETING.test(arg)) && 'deletion';
   const takesInput = args.some((arg) => /^(?:-|\/dev\/stdin|-f-|--\w+=-)$/.test(arg));
   if (named && family.danger === 'unknown') return { ...family, danger: named, barsExact: true };
   return named || takesInput ? { ...family, barsExact: true } : family;
+}
+
+const listedFamily = (words: readonly string[]) =>
+  entriesAlong(words)[words.length - 1]?.findLast(({ family }) => family)?.family;
+
+/** Whether a wildcard after these words would admit a command that the config file bars, or gives a risk. */
+function holdsOwnRisk([, ...rest]: readonly string[], program: string): boolean {
+  const holds = ({ entries, next }: Branch): boolean =>
+    entries.some(({ isOwn, isBarred, risks }) => isOwn && (isBarred || risks?.length)) ||
+    [...next.values()].some(holds);
+  const branch = [program, ...rest].reduce<Branch | undefined>((each, word) => each?.next.get(word), programTable());
+  return branch !== undefined && holds(branch);
 }
 
 function lookUp(program: string, args: readonly string[], isInRepository: boolean): Membership {
@@ -47,7 +70,7 @@ function lookUp(program: string, args: readonly string[], isInRepository: boolea
     return { danger: 'execution', runsRepositoryCode: true, length: 1 };
   }
   for (const length of [3, 2, 1]) {
-    const family = words.length >= length && FAMILIES.get(words.slice(0, length).join(' '));
+    const family = words.length >= length && listedFamily(words.slice(0, length));
     if (family) return { ...family, length, ...(isInRepository && { runsRepositoryCode: true }) };
   }
   if (PACKAGE_MANAGERS.has(program)) {
@@ -59,7 +82,7 @@ function lookUp(program: string, args: readonly string[], isInRepository: boolea
     return { danger: 'execution', runsRepositoryCode: true, length: script.startsWith('-') ? 1 : 2 };
   }
   const length = WITH_SUBCOMMANDS.has(program) && /^[a-z]/.test(args[0] ?? '') ? 2 : 1;
-  const startsAnother = args.some((arg) => FAMILIES.get(baseName(arg).replace(/[\d.]+$/, ''))?.barsExact);
+  const startsAnother = args.some((arg) => listedFamily([baseName(arg).replace(/[\d.]+$/, '')])?.barsExact);
   return {
     danger: 'unknown',
     length,

@@ -1,9 +1,9 @@
+import type { Danger, Family } from '../../shell/programs/entry.ts';
 import { MASK } from '../../shell/secrets/mask-secrets.ts';
 import type { Step } from '../bash/step.ts';
 import { parseRule } from '../rules/rule.ts';
 import { RuleList } from '../rules/rule-list.ts';
 import { matchesPieces } from '../rules/wildcard.ts';
-import type { Danger, Family } from './families.ts';
 import { familyOf, type Membership } from './family-of.ts';
 
 /** A rule that would match a command. */

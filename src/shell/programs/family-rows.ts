@@ -1,27 +1,4 @@
-/** Why a wildcard is never proposed. */
-export const DANGERS = {
-  execution: 'It can run any code',
-  deletion: 'It can delete or overwrite data',
-  publishing: 'It can publish or deploy',
-  network: 'It can reach any host',
-  unknown: 'What its arguments can do is not known',
-} as const;
-
-export type Danger = keyof typeof DANGERS;
-
-/** What a command may do, judged by its first words. */
-export interface Family {
-  /** What a wildcard after those words would grant. Without one, a wildcard may be proposed. */
-  readonly danger?: Danger;
-  /** An exact rule is no safer: the command does harm as it is, or obeys its input, which no rule limits. */
-  readonly barsExact?: true;
-  readonly runsRepositoryCode?: true;
-  /**
-   * How the options start that destroy, overwrite or run other code, with spaces between. Its wildcard comes with an ask
-   * rule for each. `-` stands for every option. A family with too many to list has a `danger` instead.
-   */
-  readonly fenced?: string;
-}
+import type { Family, Row } from './entry.ts';
 
 /** Of the JavaScript runners and linters, and so of a package script, which may be any of them. */
 export const SCRIPT_OPTIONS = `--require -r --import --loader --experimental-loader --preload --config -c --setup --global
@@ -32,8 +9,7 @@ export const NPM_OPTIONS = '--nod -nod --scr -scr --prefi -prefi --userc -userc 
 const tool = (fenced: string): Family => ({ fenced });
 const runner = (fenced: string): Family => ({ fenced, runsRepositoryCode: true });
 
-/** Commands are separated by commas, and `a b|c` stands for `a b` and `a c`. */
-const TABLE: readonly [Family, string][] = [
+const FAMILIES: readonly [Family, string][] = [
   [
     {},
     `git add|status|rev-parse|ls-files|ls-tree|show-ref|check-ignore|merge-base, docker compose ps|logs,
@@ -115,21 +91,5 @@ const TABLE: readonly [Family, string][] = [
   ],
 ];
 
-function expand(command: string): string[] {
-  return command
-    .trim()
-    .split(' ')
-    .reduce(
-      (starts, word) => starts.flatMap((start) => word.split('|').map((each) => `${start} ${each}`.trim())),
-      [''],
-    );
-}
-
-export const FAMILIES: ReadonlyMap<string, Family> = new Map(
-  TABLE.flatMap(([family, commands]) =>
-    commands
-      .split(',')
-      .flatMap(expand)
-      .map((command) => [command, family] as const),
-  ),
-);
+/** What advice may propose. These are found by a command's first words as typed, because a rule is matched so. */
+export const FAMILY_ROWS = FAMILIES.map(([family, commands]): Row => [{ family }, commands]);
