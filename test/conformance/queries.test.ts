@@ -4,6 +4,7 @@ import { loadConfig } from '../../src/config/load-config.ts';
 import { withReader } from '../../src/service/open-configured.ts';
 import { flagsOf, toolscope } from '../support/command-line.ts';
 import { generatedBodies, sendBodies } from '../support/generated.ts';
+import { recordedRequests } from '../support/recordings.ts';
 import { scratch } from '../support/scratch.ts';
 import { sharedService } from '../support/shared-service.ts';
 
@@ -28,7 +29,10 @@ const QUESTIONS = {
   },
 };
 
-const service = sharedService((started) => sendBodies(started, generatedBodies({ calls: 400 })));
+const service = sharedService(async (started) => {
+  await sendBodies(started, generatedBodies({ calls: 400 }));
+  await started.send(...recordedRequests('unattended-2.1.358'), ...recordedRequests('auto-2.1.358'));
+});
 const nearly = (value) => (typeof value === 'number' ? expect.closeTo(value, 2) : value);
 
 test.each(readdirSync(FOLDER).filter((name) => name.endsWith('.sql')))('%s agrees with the API', async (name) => {
