@@ -1,6 +1,5 @@
 -- The calls behind a figure.
-SELECT f.time, f.origin, f.traits, f.wait_ms, f.execution_ms, f.duration_ms, f.key, s.session_id,
-  f.trace_id, f.agent_id, f.parent_agent_id, f.command, f.facts
+SELECT f.time, f.origin, f.traits, f.key, s.session_id, {{details}}
 FROM calls f
 LEFT JOIN sessions s ON s.id = f.session
 WHERE {{where}}

@@ -1,32 +1,43 @@
-import type { TraitDimension } from './dimensions.ts';
+import { blankRows } from '../runtime/blank-row.ts';
+import { DETAIL_NAMES, type DetailName, type FIELDS, type FieldValues, NO_TRAITS, type TraitName } from './fields.ts';
 import type { Origin } from './origin.ts';
 
-export type DecidedBy = 'person' | 'classifier' | 'hook' | 'config' | 'unknown';
+/** Claude Code's shell tool, whose calls have a class. */
+export const BASH = 'Bash';
 
-export type Traits = { readonly [Name in TraitDimension]: Name extends 'decided_by' ? DecidedBy : string | null };
+export type DecidedBy = (typeof FIELDS.decided_by.values)[number];
+export type Traits = Readonly<Omit<Pick<FieldValues, TraitName>, 'decided_by'> & { decided_by: DecidedBy }>;
 
-/** One tool call, joined from its parts. Null is unknown. docs/figures.md defines each field. */
-export interface Call {
+/** One tool call, joined from its parts. */
+export interface Call extends Readonly<Pick<FieldValues, DetailName>> {
   /** Whole milliseconds since 1970. */
   readonly time: number;
   readonly origin: Origin;
   readonly traits: Traits;
-  readonly trace_id: string | null;
-  readonly agent_id: string | null;
-  readonly parent_agent_id: string | null;
-  readonly wait_ms: number | null;
-  readonly execution_ms: number | null;
-  readonly duration_ms: number | null;
-  /** Masked. */
-  readonly command: string | null;
-  /** JSON about a call of the Claude SDK, which stores keep and return without reading it. */
-  readonly facts: string | null;
 }
+
+/** A call while it is being put together. */
+export type DraftCall = Pick<FieldValues, DetailName> & {
+  time: number;
+  origin: Origin;
+  traits: { -readonly [Name in keyof Traits]: Traits[Name] };
+};
+
+const NO_CALL = blankRows(['time', 'origin', 'traits', ...DETAIL_NAMES])() as DraftCall;
+
+export const emptyCall = (time: number, origin: Origin): DraftCall => ({
+  ...NO_CALL,
+  time,
+  origin,
+  traits: { ...NO_TRAITS, decided_by: 'unknown' },
+});
 
 /** Settings that change stored figures. They are kept with the data, and change only through a rebuild. */
-export interface JoinSettings {
+export const DEFAULT_JOIN_SETTINGS = {
   /** A wait under this was too short for a person to have been asked. */
-  readonly minPromptMs: number;
-}
-
-export const DEFAULT_JOIN_SETTINGS: JoinSettings = { minPromptMs: 100 };
+  min_prompt_ms: 100,
+  /** After this long at one prompt, the person is taken to be away. */
+  away_after_ms: 300_000,
+};
+export type JoinSettings = Readonly<typeof DEFAULT_JOIN_SETTINGS>;
+export const JOIN_SETTING_NAMES = Object.keys(DEFAULT_JOIN_SETTINGS) as (keyof JoinSettings)[];

@@ -1,109 +1,128 @@
 import { isSdkPart, joinSdkParts } from '../sources/claude-sdk/sdk-parts.ts';
 import { toMicrosecond } from '../sources/coerce.ts';
-import type { Call, DecidedBy, JoinSettings } from './call.ts';
+import { BASH, type Call, type DecidedBy, type DraftCall, emptyCall, type JoinSettings } from './call.ts';
+import { FIELD_NAMES, FIELDS, listText, membersOf } from './fields.ts';
 import { mergeOrigins } from './origin.ts';
 import { compareParts, PART_KINDS, type Part, type PartKind } from './part.ts';
+import { ASKED_WITHIN_MS, QUESTION_TOOLS } from './time-lost.ts';
 
-/** One call from its distinct parts (at least one), whatever their order. docs/figures.md states these rules. */
+/**
+ * One call from its distinct parts (at least one), whatever their order. docs/figures.md states these rules. Its
+ * `lost_ms` is that of a prompt with no neighbours: see `shareTimeLost`.
+ */
 export function joinParts(parts: readonly Part[], settings: JoinSettings): Call {
   if (parts.every(isSdkPart)) return joinSdkParts(parts);
   const latest: (Part | undefined)[] = PART_KINDS.map(() => undefined);
-  let earliest = Number.POSITIVE_INFINITY;
-  let waited: number | null = null;
   for (const part of parts) {
     const index = PART_KINDS.indexOf(part.kind);
     const other = latest[index];
     if (!other || compareParts(part, other) > 0) latest[index] = part;
-    earliest = Math.min(earliest, part.time);
-    if (part.kind === 'wait' && part.duration_ms !== null) waited = toMicrosecond((waited ?? 0) + part.duration_ms);
   }
-  const of = (kind: PartKind) => latest[PART_KINDS.indexOf(kind)];
-  const [tool, execution, wait, result, decided] = [
-    of('tool'),
-    of('execution'),
-    of('wait'),
-    of('result'),
-    of('decision'),
-  ];
+  const of: Latest = (kind) => latest[PART_KINDS.indexOf(kind)];
   const ranked = latest.filter((part) => part !== undefined);
-  const said = ranked.reduce(fillGaps, { ...(ranked[0] as Part) });
+  const call = firstValues(ranked, Math.floor((of('tool') ?? of('transcript_tool'))?.time ?? earliest(parts)));
+  const { traits } = call;
 
-  const wait_ms = waited ?? estimateWait(tool, execution);
-  const deciders = [wait, decided, result];
-  const decider = deciders.find((part) => part?.source);
-  const source = decider?.source ?? null;
-  const decision =
-    decider?.decision ?? deciders.find((part) => part?.decision)?.decision ?? (execution || result ? 'accept' : null);
-  const success = decision === 'reject' && said.success === false ? null : said.success;
   const classed =
     ranked.find((part) => part.bash_command_class && !part.is_derived) ?? ranked.find((part) => part.is_derived);
-  const unclassed = said.tool_name === 'Bash' ? 'unknown' : null;
-  const hasEvents = result || decided;
+  const unclassed = traits.tool_name === BASH ? 'unknown' : null;
+  traits.bash_command_class = classed?.bash_command_class ?? unclassed;
+  traits.bash_argv0 ??= unclassed;
+  traits.class_source = classed ? (classed.is_derived ? 'derived' : 'reported') : null;
+  traits.environment = 'local';
+  traits.agent = call.agent_id ? 'subagent' : ranked.some((part) => part.names_agent) ? 'main' : null;
+  const hasSpans = of('tool') || of('execution') || of('wait');
+  if (of('result') || of('decision')) traits.seen_in = hasSpans ? 'both' : 'events';
+  else traits.seen_in = hasSpans ? 'spans' : 'transcript';
 
-  return {
-    time: Math.floor(tool?.time ?? earliest),
-    origin: said.origin,
-    traits: {
-      tool_name: said.tool_name,
-      bash_command_class: classed?.bash_command_class ?? unclassed,
-      bash_argv0: said.bash_argv0 ?? unclassed,
-      class_source: classed ? (classed.is_derived ? 'derived' : 'reported') : null,
-      environment: 'local',
-      agent: said.agent_id ? 'subagent' : said.names_agent ? 'main' : null,
-      decision,
-      source,
-      decided_by: whoDecided(source, wait_ms, said.classifier_verdict, settings),
-      permission_mode: said.permission_mode,
-      classifier_verdict: said.classifier_verdict,
-      classifier_category: said.classifier_category,
-      outcome: success === null ? null : success ? 'succeeded' : 'failed',
-      error_class: decision === 'reject' ? null : said.error_class,
-      wait_source: wait_ms === null ? null : waited === null ? 'estimated' : 'measured',
-      seen_in: hasEvents ? (tool || execution || wait ? 'both' : 'events') : 'spans',
-    },
-    trace_id: said.trace_id,
-    agent_id: said.agent_id,
-    parent_agent_id: said.parent_agent_id,
-    wait_ms,
-    execution_ms: execution?.duration_ms ?? result?.duration_ms ?? null,
-    duration_ms: tool?.duration_ms ?? null,
-    command: said.command,
-    facts: null,
-  };
+  const waitStart = settleTimes(call, parts, of);
+  settleDecision(call, of, settings);
+  settleOutcome(call, ranked.find((part) => part.success !== null)?.success ?? null);
+  settleTimeLost(call, waitStart, settings);
+  return call;
 }
 
-function fillGaps(said: Part, part: Part): Part {
-  said.origin = mergeOrigins(said.origin, part.origin);
-  said.trace_id ??= part.trace_id;
-  said.tool_name ??= part.tool_name;
-  said.success ??= part.success;
-  said.permission_mode ??= part.permission_mode;
-  said.bash_argv0 ??= part.bash_argv0;
-  said.names_agent ||= part.names_agent;
-  said.agent_id ??= part.agent_id;
-  said.parent_agent_id ??= part.parent_agent_id;
-  said.command ??= part.command;
-  said.error_class ??= part.error_class;
-  said.classifier_verdict ??= part.classifier_verdict;
-  said.classifier_category ??= part.classifier_category;
-  return said;
+/** The latest part of a kind. */
+type Latest = (kind: PartKind) => Part | undefined;
+
+const TYPES = new Map<string, string>(FIELD_NAMES.map((name) => [name, FIELDS[name].type]));
+const earliest = (parts: readonly Part[]) =>
+  parts.reduce((first, { time }) => Math.min(first, time), Number.POSITIVE_INFINITY);
+
+/** Each field from the first part that has it, and each list from all of them. */
+function firstValues(ranked: readonly Part[], time: number): DraftCall {
+  const call = emptyCall(time, ranked.map((part) => part.origin).reduce(mergeOrigins));
+  for (const part of ranked) {
+    // V8 reads the keys of a for-in loop several times as fast as keys from a list.
+    for (const name in part) {
+      const value = part[name as keyof Part];
+      const type = value === null ? undefined : TYPES.get(name);
+      if (type === undefined) continue;
+      const into = (type === 'trait' || type === 'list' ? call.traits : call) as Record<string, unknown>;
+      const known = into[name];
+      if (known === null) into[name] = value;
+      else if (type === 'list' && known !== value) {
+        into[name] = listText([...membersOf(known as string), ...membersOf(value as string)]);
+      }
+    }
+  }
+  return call;
 }
 
-function estimateWait(tool: Part | undefined, execution: Part | undefined): number | null {
-  const whole = tool?.duration_ms ?? null;
-  const running = execution?.duration_ms ?? null;
-  return whole === null || running === null ? null : Math.max(0, toMicrosecond(whole - running));
+/** Returns when the wait began. */
+function settleTimes(call: DraftCall, parts: readonly Part[], of: Latest): number {
+  const durationOf = (kind: PartKind) => of(kind)?.duration_ms ?? null;
+  const [whole, running] = [durationOf('tool'), durationOf('execution')];
+  const estimate = whole === null || running === null ? null : Math.max(0, toMicrosecond(whole - running));
+  const waitsOf = (kind: PartKind) => parts.filter((part) => part.kind === kind && part.duration_ms !== null);
+  const measured = waitsOf('wait');
+  const waits = measured.length > 0 || estimate !== null ? measured : waitsOf('transcript_wait');
+  const waited = toMicrosecond(waits.reduce((sum, part) => sum + (part.duration_ms ?? 0), 0));
+
+  call.wait_ms = waits.length > 0 ? waited : estimate;
+  call.traits.wait_source = call.wait_ms === null ? null : measured.length > 0 ? 'measured' : 'estimated';
+  call.execution_ms = running ?? durationOf('result') ?? durationOf('transcript_execution');
+  call.duration_ms = whole ?? durationOf('transcript_tool');
+  return waits.length > 0 ? earliest(waits) : call.time;
+}
+
+function settleDecision(call: DraftCall, of: Latest, settings: JoinSettings): void {
+  const deciders = [of('wait'), of('decision'), of('result'), of('transcript_wait')];
+  const decider = deciders.find((part) => part?.source);
+  const hasRun = of('execution') || of('result') || of('transcript_execution');
+  call.traits.source = decider?.source ?? null;
+  call.traits.decision =
+    decider?.decision ?? deciders.find((part) => part?.decision)?.decision ?? (hasRun ? 'accept' : null);
+  call.traits.decided_by = whoDecided(call, settings);
 }
 
 /** A saved rule, or a program that answers prompts, also gives a `user_` source: only the wait tells them from a person. */
-function whoDecided(
-  source: string | null,
-  wait: number | null,
-  verdict: string | null,
-  settings: JoinSettings,
-): DecidedBy {
-  if (source?.startsWith('user_') && (wait === null || wait >= settings.minPromptMs)) return 'person';
-  if (verdict !== null) return 'classifier';
+function whoDecided({ traits, wait_ms, origin }: Call, settings: JoinSettings): DecidedBy {
+  const { source } = traits;
+  if (source === 'user_permanent' && wait_ms === null && origin.entrypoint?.startsWith('sdk')) return 'unknown';
+  if (source?.startsWith('user_') && (wait_ms === null || wait_ms >= settings.min_prompt_ms)) return 'person';
+  if (traits.classifier_verdict !== null) return 'classifier';
   if (source === 'hook') return 'hook';
   return source === null ? 'unknown' : 'config';
+}
+
+function settleOutcome({ traits }: DraftCall, success: boolean | null): void {
+  const isRejected = traits.decision === 'reject';
+  if (!success) traits.outcome_hidden_by = null;
+  if (success) traits.outcome = traits.outcome_hidden_by ? null : 'succeeded';
+  else traits.outcome = success === null || isRejected ? null : 'failed';
+  if (traits.outcome !== 'failed') traits.failure_cause = null;
+  if (isRejected) traits.error_class = null;
+}
+
+function settleTimeLost(call: DraftCall, waitStart: number, { away_after_ms }: JoinSettings): void {
+  const { traits, wait_ms, time } = call;
+  const isPrompt = traits.decided_by === 'person';
+  if (isPrompt && wait_ms !== null && wait_ms > away_after_ms) traits.left_open = 'yes';
+  if (QUESTION_TOOLS.includes(traits.tool_name)) call.lost_ms = 0;
+  else if (!isPrompt) call.lost_ms = traits.decided_by === 'unknown' ? null : 0;
+  else if (wait_ms !== null) {
+    call.lost_ms = Math.min(wait_ms, away_after_ms);
+    call.asked_at = Math.abs(waitStart - time) <= ASKED_WITHIN_MS ? waitStart : time;
+  }
 }

@@ -1,10 +1,13 @@
-import type { Traits } from './call.ts';
+import { BASH, type Traits } from './call.ts';
 
 const isPrompt = (call: Traits) => call.decided_by === 'person';
-const isBash = (call: Traits) => call.tool_name === 'Bash' && call.environment === 'local';
+const isBash = (call: Traits) => call.tool_name === BASH && call.environment === 'local';
+const isAutomatic = (call: Traits) => !isPrompt(call) && call.decided_by !== 'unknown';
 
-/** What is counted, and which calls count. Stored rollups keep this order, so add new counts at the end. */
-export const COUNTS = {
+type CountRules = Record<string, (call: Traits) => boolean>;
+
+/** What every format has counted, and which calls count. */
+const FIRST_COUNTS = {
   calls: () => true,
   accepted: (call) => call.decision === 'accept',
   rejected: (call) => call.decision === 'reject',
@@ -14,18 +17,37 @@ export const COUNTS = {
   prompts_rejected: (call) => isPrompt(call) && call.decision === 'reject',
   prompts_cancelled: (call) => isPrompt(call) && call.decision === 'cancelled',
   prompt_unknown: (call) => call.decided_by === 'unknown',
-  blocked: (call) => call.decision === 'reject' && !isPrompt(call) && call.decided_by !== 'unknown',
+  blocked: (call) => call.decision === 'reject' && isAutomatic(call),
   succeeded: (call) => call.outcome === 'succeeded',
   failed: (call) => call.outcome === 'failed',
+} satisfies CountRules;
+
+/** Counted since format 2. Like `lost_ms`, they are unknown for a group unless all its calls are `in_format_2`. */
+const LATER_COUNTS = {
+  away_prompts: (call) => call.left_open !== null,
+  ran_unasked: (call) => call.decision === 'accept' && isAutomatic(call),
+  outcome_hidden: (call) => call.outcome_hidden_by !== null,
   bash_calls: isBash,
+} satisfies CountRules;
+
+/** Counted since format 2 too, and shown only as rates. */
+const RATE_COUNTS = {
   bash_other: (call) => isBash(call) && call.bash_command_class === 'other',
   bash_unparsed: (call) => isBash(call) && call.bash_command_class === 'unparsed',
   bash_unknown: (call) => isBash(call) && call.bash_command_class === 'unknown',
-} satisfies Record<string, (call: Traits) => boolean>;
+} satisfies CountRules;
+
+/** Stored calls keep a bit for each, so add new counts at the end. */
+const COUNTS = { ...FIRST_COUNTS, in_format_2: () => true, ...LATER_COUNTS, ...RATE_COUNTS };
 
 export type CountName = keyof typeof COUNTS;
 export type Counts = Record<CountName, number>;
+/** The counts of an answer's row. */
+export type ShownCounts = Record<keyof typeof FIRST_COUNTS, number> & Record<keyof typeof LATER_COUNTS, number | null>;
 export const COUNT_NAMES = Object.keys(COUNTS) as CountName[];
+export const FIRST_COUNT_NAMES = Object.keys(FIRST_COUNTS) as (keyof typeof FIRST_COUNTS)[];
+export const LATER_COUNT_NAMES = Object.keys(LATER_COUNTS) as (keyof typeof LATER_COUNTS)[];
+if (COUNT_NAMES.length > 31) throw new Error('countBits has room for 31 counts');
 
 /** One bit for each of `COUNT_NAMES` that a call counts in. */
 export function countBits(call: Traits): number {
@@ -43,13 +65,14 @@ export function ratesOf(counts: Counts, includeCancelled: boolean) {
   const decided = counts.calls - counts.prompt_unknown;
   const answered =
     counts.prompts_accepted + counts.prompts_rejected + (includeCancelled ? counts.prompts_cancelled : 0);
+  const bash = counts.in_format_2 === counts.calls ? counts.bash_calls : 0;
   return {
     prompt_rate: ratio(counts.prompts, decided),
     approval_rate: ratio(counts.prompts_accepted, answered),
     blocked_rate: ratio(counts.blocked, decided),
     failure_rate: ratio(counts.failed, counts.failed + counts.succeeded),
-    other_share: ratio(counts.bash_other, counts.bash_calls),
-    unparsed_share: ratio(counts.bash_unparsed, counts.bash_calls),
-    unknown_share: ratio(counts.bash_unknown, counts.bash_calls),
+    other_share: ratio(counts.bash_other, bash),
+    unparsed_share: ratio(counts.bash_unparsed, bash),
+    unknown_share: ratio(counts.bash_unknown, bash),
   };
 }

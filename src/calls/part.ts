@@ -1,11 +1,25 @@
+import { blankRows } from '../runtime/blank-row.ts';
+import { FIELD_NAMES, type FieldValues } from './fields.ts';
 import { type Origin, originKey } from './origin.ts';
 
 /** Where parts disagree, the earlier kind wins. Stores keep a kind's index, so add new kinds at the end. */
-export const PART_KINDS = ['tool', 'execution', 'wait', 'result', 'decision', 'sdk_call', 'sdk_result'] as const;
+export const PART_KINDS = [
+  'tool',
+  'execution',
+  'wait',
+  'result',
+  'decision',
+  'sdk_call',
+  'sdk_result',
+  // Each stands in for the span of its name.
+  'transcript_tool',
+  'transcript_execution',
+  'transcript_wait',
+] as const;
 export type PartKind = (typeof PART_KINDS)[number];
 
-/** What one record says about one call. Null is what it does not say. */
-export interface Part {
+/** What one record says about one call. Null is what it does not say, and `duration_ms` is the part's own. */
+export interface Part extends FieldValues {
   kind: PartKind;
   /** Parts of one kind and id are the same part. A span's id; null for an event. */
   id: string | null;
@@ -13,27 +27,11 @@ export interface Part {
   time: number;
   sequence: number | null;
   origin: Origin;
-  trace_id: string | null;
-  duration_ms: number | null;
-  tool_name: string | null;
   success: boolean | null;
-  decision: string | null;
-  source: string | null;
-  permission_mode: string | null;
-  bash_command_class: string | null;
-  bash_argv0: string | null;
   /** Whether the class comes from the command text. */
   is_derived: boolean;
   /** Whether this part would have had an `agent_id` in a subagent. */
   names_agent: boolean;
-  agent_id: string | null;
-  parent_agent_id: string | null;
-  command: string | null;
-  error_class: string | null;
-  classifier_verdict: string | null;
-  classifier_category: string | null;
-  environment: string | null;
-  facts: string | null;
 }
 
 /**
@@ -51,34 +49,18 @@ export interface AddressedPart {
 
 export const SPAN_KEY_PREFIX = 'span:';
 
-export function emptyPart(kind: PartKind, id: string | null, time: number, origin: Origin): Part {
-  return {
-    kind,
-    id,
-    time,
-    sequence: null,
-    origin,
-    trace_id: null,
-    duration_ms: null,
-    tool_name: null,
-    success: null,
-    decision: null,
-    source: null,
-    permission_mode: null,
-    bash_command_class: null,
-    bash_argv0: null,
-    is_derived: false,
-    names_agent: false,
-    agent_id: null,
-    parent_agent_id: null,
-    command: null,
-    error_class: null,
-    classifier_verdict: null,
-    classifier_category: null,
-    environment: null,
-    facts: null,
-  };
-}
+const OWN_NAMES = ['kind', 'id', 'time', 'sequence', 'origin', 'success', 'is_derived', 'names_agent'];
+const NO_PART = blankRows([...OWN_NAMES, ...FIELD_NAMES])() as unknown as Part;
+
+export const emptyPart = (kind: PartKind, id: string | null, time: number, origin: Origin): Part => ({
+  ...NO_PART,
+  kind,
+  id,
+  time,
+  origin,
+  is_derived: false,
+  names_agent: false,
+});
 
 const compareText = (a: string, b: string) => (a < b ? -1 : Number(a > b));
 const content = (part: Part) => JSON.stringify({ ...part, origin: originKey(part.origin) });

@@ -16,6 +16,7 @@ export const WRITE_OPTIONS: readonly OptionName[] = [
   'pseudonymize',
   'pseudonym_key',
   'min_prompt_ms',
+  'away_after_ms',
 ];
 
 export const repeated = (value: string, before: string[] = []): string[] => [...before, value];

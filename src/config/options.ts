@@ -52,6 +52,15 @@ export const OPTIONS = {
       description: 'A shorter wait is no prompt. Kept in the database; `rebuild` changes it (default: 100)',
     }),
   ),
+  away_after_ms: Type.Optional(
+    Type.Integer({
+      minimum: 1000,
+      maximum: 86_400_000,
+      argument: 'ms',
+      description:
+        'The most time that one prompt can lose. Kept in the database; `rebuild` changes it (default: 300000)',
+    }),
+  ),
 
   queue_mb: Type.Integer({
     minimum: 1,

@@ -1,5 +1,6 @@
 import Type from 'typebox';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
+import { ratio } from '../calls/measures.ts';
 import { INTERVAL } from './asking/grouping.ts';
 import { question } from './asking/question.ts';
 import { Figure } from './asking/schemas.ts';
@@ -16,12 +17,18 @@ export const bashClasses = question({
   columns: () => ['bash_command_class', ...MEASURE_COLUMNS],
   async ask(store, asked) {
     const { query, selection, zone } = asked;
-    const { answer } = await callStats(
+    const { answer, groups } = await callStats(
       store,
       { ...asked, selection: where(where(selection, 'tool_name', 'Bash'), 'environment', 'local') },
       { by: ['bash_command_class'], buckets: query.interval && { interval: query.interval, zone } },
     );
-    const { other_share, unparsed_share, unknown_share } = answer.total;
-    return { other_share, unparsed_share, unknown_share, ...answer };
+    // From the groups, which days sealed by format 1 have too.
+    const shareOf = (name: string) => {
+      const calls = groups.reduce((sum, { values, tally }) => sum + (values[0] === name ? tally.counts().calls : 0), 0);
+      return ratio(calls, answer.total.calls);
+    };
+    const { rows, warnings, ...head } = answer;
+    const shares = { other_share: shareOf('other'), unparsed_share: shareOf('unparsed') };
+    return { ...head, ...shares, unknown_share: shareOf('unknown'), rows, warnings };
   },
 });

@@ -1,7 +1,9 @@
 import Type, { type Static, type TObject } from 'typebox';
-import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
+import { CALL_DIMENSIONS, listBehind } from '../calls/dimensions.ts';
+import { membersOf } from '../calls/fields.ts';
 import { invalid } from '../runtime/problem.ts';
 import { ALL_TIME, type Group, type Grouping, type Selection, type StoreReader } from '../store/contract.ts';
+import { Groups } from '../store/tallies/groups.ts';
 import { Tally } from '../store/tallies/tally.ts';
 import { bucketAt } from '../store/tallies/time-buckets.ts';
 import { GROUPING, ORDER, readGrouping, retentionWarnings, rowHeads } from './asking/grouping.ts';
@@ -51,8 +53,9 @@ export async function callStats(
     return { total, measure: (tally: Tally) => measuresOf(tally, total.calls, query.cancelled === 'include') };
   };
   const headOf = rowHeads(grouping, Object.keys(MEASURES));
-  const { groups, isPartial } = await store.tallyCalls(selection, grouping);
-  const { total, measure } = measurer(groups);
+  const { groups: whole, isPartial } = await store.tallyCalls(selection, grouping);
+  const { total, measure } = measurer(whole);
+  const groups = byMember(whole, selection, grouping);
   const period = periodOf(selection, zone);
   if (!query.compare) {
     const rows = order(groups.map((group) => Object.assign(headOf(group), measure(group.tally))));
@@ -62,8 +65,8 @@ export async function callStats(
   const before = { ...selection, ...periodBefore(selection, zone) };
   const earlier = await store.tallyCalls(before, grouping);
   const previous = measurer(earlier.groups);
-  const rows = pairUp(groups, moved(earlier.groups, before, selection, grouping)).map(({ head, current, last }) =>
-    Object.assign(headOf(head), measure(current), { previous: previous.measure(last) }),
+  const rows = pairUp(groups, moved(byMember(earlier.groups, before, grouping), before, selection, grouping)).map(
+    ({ head, current, last }) => Object.assign(headOf(head), measure(current), { previous: previous.measure(last) }),
   );
   const answer = {
     ...period,
@@ -73,6 +76,23 @@ export async function callStats(
     warnings: await retentionWarnings(store, isPartial || earlier.isPartial),
   };
   return { groups, answer };
+}
+
+/** Where stores have grouped by a whole list, puts its calls in a group for each selected member, or else in that of null. */
+function byMember(groups: Group<Tally>[], { filters }: Selection, { by, buckets }: Grouping): Group<Tally>[] {
+  return by.reduce((listed, dimension, at) => {
+    if (!listBehind(dimension)) return listed;
+    const split = new Groups(buckets, () => new Tally());
+    const isSelected = (member: string | null) =>
+      filters.every((filter) => filter.dimension !== dimension || filter.values.includes(member));
+    for (const { values, time, tally } of listed) {
+      const members = membersOf(values[at] ?? null);
+      for (const member of members.length > 0 ? members.filter(isSelected) : [null]) {
+        split.tally(values.with(at, member), time ?? 0).merge(tally);
+      }
+    }
+    return split.list();
+  }, groups);
 }
 
 function closed(selection: Selection, now: number): Selection {

@@ -1,4 +1,4 @@
-import type { Counts } from '../calls/measures.ts';
+import type { ShownCounts } from '../calls/measures.ts';
 
 /** The least that a finding, or by default an alert on a rate, rests on. */
 export const MIN_SAMPLE = 30;
@@ -9,10 +9,10 @@ export const RATE_SAMPLES = {
   blocked_rate: (counts) => counts.calls - counts.prompt_unknown,
   approval_rate: (counts) => counts.prompts_accepted + counts.prompts_rejected,
   failure_rate: (counts) => counts.failed + counts.succeeded,
-  other_share: (counts) => counts.bash_calls,
-  unparsed_share: (counts) => counts.bash_calls,
-  unknown_share: (counts) => counts.bash_calls,
-} satisfies Record<string, (counts: Counts) => number>;
+  other_share: (counts) => counts.bash_calls ?? 0,
+  unparsed_share: (counts) => counts.bash_calls ?? 0,
+  unknown_share: (counts) => counts.bash_calls ?? 0,
+} satisfies Record<string, (counts: ShownCounts) => number>;
 export type RateName = keyof typeof RATE_SAMPLES;
 
 export interface Sampled {

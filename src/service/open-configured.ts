@@ -1,4 +1,4 @@
-import { DEFAULT_JOIN_SETTINGS } from '../calls/call.ts';
+import { DEFAULT_JOIN_SETTINGS, JOIN_SETTING_NAMES, type JoinSettings } from '../calls/call.ts';
 import type { Config } from '../config/options.ts';
 import { storeAddress } from '../config/store-address.ts';
 import { invalid } from '../runtime/problem.ts';
@@ -11,16 +11,22 @@ export async function withReader<T>(config: Config, use: (store: StoreReader) =>
   return use(store).finally(() => store.close());
 }
 
-/** Creates or opens the configured store. Refuses a `min_prompt_ms` that its calls were not joined with. */
+/** The join settings that the config gives. */
+export const joinSettingsIn = (config: Pick<Config, keyof JoinSettings>): Partial<JoinSettings> =>
+  Object.fromEntries(JOIN_SETTING_NAMES.flatMap((name) => (config[name] === undefined ? [] : [[name, config[name]]])));
+
+/** Creates or opens the configured store. Refuses a setting that its calls were not joined with. */
 export async function openConfiguredWriter(config: Config): Promise<StoreWriter> {
-  const { min_prompt_ms: wanted } = config;
-  const store = await openWriter(storeAddress(config), { minPromptMs: wanted ?? DEFAULT_JOIN_SETTINGS.minPromptMs });
-  if (wanted === undefined) return store;
-  const { minPromptMs } = (await withReader(config, (reader) => reader.summary())).settings;
-  if (minPromptMs === wanted) return store;
+  const wanted = joinSettingsIn(config);
+  const store = await openWriter(storeAddress(config), { ...DEFAULT_JOIN_SETTINGS, ...wanted });
+  if (Object.keys(wanted).length === 0) return store;
+  const { settings } = await withReader(config, (reader) => reader.summary());
+  const name = JOIN_SETTING_NAMES.find((each) => each in wanted && wanted[each] !== settings[each]);
+  if (!name) return store;
   await store.close();
+  const flag = `--${name.replaceAll('_', '-')}`;
   throw invalid(
-    `the stored calls were joined with --min-prompt-ms ${minPromptMs}: run \`toolscope rebuild --min-prompt-ms ${wanted}\` to change it`,
+    `the stored calls were joined with ${flag} ${settings[name]}: run \`toolscope rebuild ${flag} ${wanted[name]}\` to change it`,
   );
 }
 

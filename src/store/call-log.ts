@@ -1,14 +1,14 @@
-/** A call's `countBits`, wait, execution and duration. */
-const WIDTH = 4;
+/** A call's `countBits` and its `SUMMED_FIELDS`. */
+const WIDTH = 5;
 /** A group's calls stand together in slabs of this many, so that reading them does not miss the cache at each. */
 const SLAB_CALLS = 8;
 /** A slab ends with the number of the one before it in its chain. */
 const SLAB_LENGTH = SLAB_CALLS * WIDTH + 1;
 const PAGE_SLABS = 512;
-const MOST_SLABS = 190_000;
+const MOST_SLABS = 150_000;
 
 interface Sink {
-  add(bits: number, wait: number, execution: number, duration: number): void;
+  add(bits: number, wait: number, execution: number, duration: number, lost: number): void;
 }
 
 /**
@@ -24,7 +24,15 @@ export class CallLog {
   }
 
   /** Adds to a chain that has `length` calls and ends with the slab `last`. Returns the slab that it then ends with. */
-  append(last: number, length: number, bits: number, wait: number, execution: number, duration: number): number {
+  append(
+    last: number,
+    length: number,
+    bits: number,
+    wait: number,
+    execution: number,
+    duration: number,
+    lost: number,
+  ): number {
     const place = length % SLAB_CALLS;
     const slab = place === 0 ? this.#slabAfter(last) : last;
     const page = this.#pageOf(slab);
@@ -33,6 +41,7 @@ export class CallLog {
     page[at + 1] = wait;
     page[at + 2] = execution;
     page[at + 3] = duration;
+    page[at + 4] = lost;
     return slab;
   }
 
@@ -44,7 +53,13 @@ export class CallLog {
       slab = (page[start + SLAB_LENGTH - 1] as number) | 0;
       left -= calls;
       for (let at = start; at < start + calls * WIDTH; at += WIDTH) {
-        into.add((page[at] as number) | 0, page[at + 1] as number, page[at + 2] as number, page[at + 3] as number);
+        into.add(
+          (page[at] as number) | 0,
+          page[at + 1] as number,
+          page[at + 2] as number,
+          page[at + 3] as number,
+          page[at + 4] as number,
+        );
       }
     }
   }

@@ -29,7 +29,7 @@ export interface StoreWriter {
   /** Replaces the roster, which gives `team` to all stored calls at once. */
   setRoster(roster: Roster): Promise<void>;
   /** Makes everything derived again from the archive, under new settings if given. Sealed days stay. */
-  rebuild(settings?: JoinSettings): Promise<{ records: number }>;
+  rebuild(settings?: Partial<JoinSettings>): Promise<{ records: number }>;
   /** Adds what another store had, where this one lacks it. Rejects if the watermark would pass records of its own. */
   restore(lasting: Lasting): Promise<void>;
   /** One small step of retention. Resolves with whether more is left to do. */

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { JOIN_SETTING_NAMES } from '../calls/call.ts';
 import { textHash } from '../calls/text-hash.ts';
 import { invalid } from '../runtime/problem.ts';
 import type { Entry } from '../sources/entry.ts';
@@ -53,9 +54,10 @@ export async function moveUp(file: string, address: ClickHouseAddress, onProgres
 
 async function checkFits(target: Connection, { settings }: Summary, watermark: number): Promise<void> {
   const { generation, closed } = await readState(target);
-  if (generation.settings.minPromptMs !== settings.minPromptMs) {
+  for (const name of JOIN_SETTING_NAMES.filter((each) => generation.settings[each] !== settings[each])) {
+    const flag = `--${name.replaceAll('_', '-')}`;
     throw invalid(
-      `the two stores differ in --min-prompt-ms: run \`toolscope rebuild --min-prompt-ms ${settings.minPromptMs}\` on ClickHouse first`,
+      `the two stores differ in ${flag}: run \`toolscope rebuild ${flag} ${settings[name]}\` on ClickHouse first`,
     );
   }
   if (closed > watermark) throw sealedFurther();

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { CALL_DIMENSIONS } from '../../src/calls/dimensions.ts';
+import { CALL_DIMENSIONS, listBehind } from '../../src/calls/dimensions.ts';
 import { flagsOf, toolscope } from '../support/command-line.ts';
 import { recordedRequests } from '../support/recordings.ts';
 import { tool, traces, wait } from '../support/records.ts';
@@ -53,8 +53,12 @@ test('the view tool_calls holds what /calls holds, while the service runs', asyn
   const db = new Database(service.store.db, { readonly: true });
   const viewed = db.prepare('SELECT * FROM tool_calls ORDER BY time_ms DESC, tool_use_id DESC').all();
   db.close();
-  expect(viewed).toMatchObject((await service.get('/calls')).rows);
-  expect(Object.keys(viewed[0])).toEqual(expect.arrayContaining(Object.keys(CALL_DIMENSIONS)));
+  expect(viewed.map((row) => ({ ...row, risks: JSON.parse(row.risks) }))).toMatchObject(
+    (await service.get('/calls')).rows,
+  );
+  expect(Object.keys(viewed[0])).toEqual(
+    expect.arrayContaining(Object.keys(CALL_DIMENSIONS).map((name) => listBehind(name) ?? name)),
+  );
 });
 
 test('doctor is content with a good client, and finds settings in a project file', async () => {

@@ -16,7 +16,7 @@ test('a move that is cut short goes on where it stopped, and then every answer i
   const source = await openSqlite();
   await source.writer.write(generatedEntries({ calls: 3000 }), { 'received:logs': 7 });
   await prune(source.writer, { callsBefore: GENERATED_END - 10 * DAY });
-  await source.writer.rebuild({ minPromptMs: 250 });
+  await source.writer.rebuild({ min_prompt_ms: 250 });
   await source.writer.putDocuments([{ kind: 'report', id: '2026-11-01', body: '{"sent":true}' }]);
   await source.writer.setRoster(new Map([['ada@example.com', 'core']]));
 
@@ -66,7 +66,7 @@ test('a move is refused where it would lose days or mix settings', async () => {
     code: 1,
     stderr: expect.stringMatching(/has sealed days/),
   });
-  await source.writer.rebuild({ minPromptMs: 5 });
+  await source.writer.rebuild({ min_prompt_ms: 5 });
   expect((await move(source, target.settings)).stderr).toContain('rebuild --min-prompt-ms 5');
 });
 

@@ -80,7 +80,7 @@ test('retention, forget and rebuild leave the answers that they leave on SQLite'
     (writer) => prune(writer, { callsBefore: GENERATED_END - 8 * DAY, commandsBefore: GENERATED_END - 3 * DAY }),
     (writer) => writer.write(entries, {}),
     (writer) => writer.forget([entries.at(-1).origin.user.toUpperCase()]),
-    (writer) => writer.rebuild({ minPromptMs: 3000 }),
+    (writer) => writer.rebuild({ min_prompt_ms: 3000 }),
   ];
   for (const step of steps) {
     const [theirs, ours] = await Promise.all(
@@ -95,7 +95,7 @@ test('what other processes write during a rebuild is in the rebuilt tables, unde
   const entries = generatedEntries({ days: 3 });
   const [sqlite, clickhouse] = [await openSqlite(), await openClickHouse(3)];
   await sqlite.writer.write(entries, {});
-  await sqlite.writer.rebuild({ minPromptMs: 3000 });
+  await sqlite.writer.rebuild({ min_prompt_ms: 3000 });
 
   const [rebuilder, ...writers] = clickhouse.writers;
   await rebuilder.write(
@@ -103,7 +103,7 @@ test('what other processes write during a rebuild is in the rebuilt tables, unde
     {},
   );
   const late = entries.filter((_, index) => index % 2 === 0);
-  await Promise.all([rebuilder.rebuild({ minPromptMs: 3000 }), race({ writers }, late, 300)]);
+  await Promise.all([rebuilder.rebuild({ min_prompt_ms: 3000 }), race({ writers }, late, 300)]);
   expect(await storedFacts(clickhouse.reader)).toEqual(await storedFacts(sqlite.reader));
 });
 

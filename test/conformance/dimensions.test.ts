@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CALL_DIMENSIONS, RECORD_DIMENSIONS, USAGE_DIMENSIONS } from '../../src/calls/dimensions.ts';
+import { CALL_DIMENSIONS, listBehind, RECORD_DIMENSIONS, USAGE_DIMENSIONS } from '../../src/calls/dimensions.ts';
 import { generatedBodies, sendBodies } from '../support/generated.ts';
 import { recordedRequests } from '../support/recordings.ts';
 import { event, logs, tool, traces } from '../support/records.ts';
@@ -24,7 +24,9 @@ const service = sharedService(async () => {
 const query = (...pairs) => new URLSearchParams(pairs);
 const filter = (dimension, value) => (value === null ? query(['missing', dimension]) : query([dimension, value]));
 
-test.each(Object.keys(CALL_DIMENSIONS))('calls group and filter by %s as their list says', async (dimension) => {
+const SINGLE = Object.keys(CALL_DIMENSIONS).filter((name) => !listBehind(name));
+
+test.each(SINGLE)('calls group and filter by %s as their list says', async (dimension) => {
   const expected = new Map();
   for (const call of calls) expected.set(call[dimension], (expected.get(call[dimension]) ?? 0) + 1);
   const { rows } = await service.get(`/stats?group_by=${dimension}`);

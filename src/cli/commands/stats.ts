@@ -19,7 +19,7 @@ export const stats = command<Flags>({
     new Option('--group-by <dimensions>', 'Up to three, with commas; covers every tool'),
     new Option('--interval <interval>', 'hour, day, week or month'),
     ...selectionFlags(),
-    new Option('--sort <columns>', 'Such as -prompt_wait_ms.total'),
+    new Option('--sort <columns>', 'Such as -lost_ms'),
     new Option('--limit <rows>', 'The most rows to show'),
     new Option('--compare <previous>', 'Set the period beside the one before; needs --from'),
     new Option('--cancelled <include>', 'Count cancelled prompts in the approval rate'),
@@ -39,10 +39,8 @@ export const stats = command<Flags>({
 
 function statsTable({ rows, total }: Stats): string {
   const keys = Object.keys(rows[0] ?? {}).filter((key) => !(key in total));
-  const longest = rows.reduce((most, row) => Math.max(most, row.prompt_wait_ms.total), 0);
-  // A total of 0 is a fact only where no prompt's wait is unknown.
-  const waited = ({ prompts, prompt_unknown, prompt_wait_ms: { count, total } }: Row) =>
-    formatDuration(count === 0 && prompts + prompt_unknown > 0 ? null : total);
+  const longest = rows.reduce((most, row) => Math.max(most, row.lost_ms ?? 0), 0);
+  const lost = (row: Row) => formatDuration(row.lost_ms);
   const figures: [string, (row: Row) => string][] = [
     ['calls', (row) => formatCount(row.calls)],
     ['prompted', (row) => formatRate(row.prompt_rate)],
@@ -51,12 +49,13 @@ function statsTable({ rows, total }: Stats): string {
     ['failed', (row) => formatRate(row.failure_rate)],
     ['p50 prompt', (row) => formatDuration(row.prompt_wait_ms.p50)],
     ['p95 prompt', (row) => formatDuration(row.prompt_wait_ms.p95)],
-    ['people waited', waited],
+    ['time lost', lost],
   ];
   if (total.previous) {
     figures.splice(1, 0, ['before', (row) => formatCount(row.previous?.calls ?? null)]);
-    figures.push(['before', ({ previous }) => (previous ? waited(previous) : UNKNOWN)]);
+    figures.push(['before', ({ previous }) => (previous ? lost(previous) : UNKNOWN)]);
   }
+  if (total.away_prompts) figures.push(['left open', (row) => formatCount(row.away_prompts)]);
   const columns: Column[] = [
     ...keys.map((key) => ({ title: key === 'bash_command_class' ? 'class' : key })),
     ...figures.map(([title]): Column => ({ title, align: 'right' })),
@@ -67,7 +66,7 @@ function statsTable({ rows, total }: Stats): string {
     ...rows.map((row) => [
       ...keys.map((key) => String(row[key] ?? UNKNOWN)),
       ...cells(row),
-      bar(row.prompt_wait_ms.total / longest, BAR_CELLS),
+      bar((row.lost_ms ?? 0) / longest, BAR_CELLS),
     ]),
     [...keys.map((_, index) => (index === 0 ? 'total' : '')), ...cells(total)],
   ]);

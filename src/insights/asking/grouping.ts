@@ -1,8 +1,8 @@
 import Type from 'typebox';
+import { blankRows } from '../../runtime/blank-row.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { type Group, type Grouping, QUERY_LIMITS, type StoreReader } from '../../store/contract.ts';
 import { INTERVALS, type Interval } from '../../store/tallies/time-buckets.ts';
-import { blankRows } from '../rows/blank-row.ts';
 import type { Dimensions } from './question.ts';
 import { choice, limit, several } from './schemas.ts';
 import { listed, readDimension } from './selection.ts';

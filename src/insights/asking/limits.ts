@@ -1,4 +1,10 @@
-import { type Dimension, RESOURCE_PREFIX, TEAM_ATTRIBUTE, TRAIT_NAMES } from '../../calls/dimensions.ts';
+import {
+  type Dimension,
+  fieldBehind,
+  RESOURCE_PREFIX,
+  TEAM_ATTRIBUTE,
+  TRAIT_DIMENSIONS,
+} from '../../calls/dimensions.ts';
 import { Problem } from '../../runtime/problem.ts';
 import type { Filter } from '../../store/contract.ts';
 
@@ -16,7 +22,7 @@ export interface Limits {
  * may hold anything, such as the name of someone's laptop.
  */
 export const AGGREGATE_DIMENSIONS: readonly Dimension[] = [
-  ...TRAIT_NAMES.filter((name) => name !== 'bash_argv0'),
+  ...(Object.keys(TRAIT_DIMENSIONS) as Dimension[]).filter((name) => !fieldBehind(name)?.isPrivate),
   'repository',
   'entrypoint',
   'version',

@@ -1,5 +1,5 @@
 import Type, { type TProperties } from 'typebox';
-import { CLOSED_DIMENSIONS, type Dimension, RESOURCE_PREFIX } from '../../calls/dimensions.ts';
+import { type Dimension, fieldBehind, RESOURCE_PREFIX } from '../../calls/dimensions.ts';
 import { asStored } from '../../calls/person.ts';
 import { invalid } from '../../runtime/problem.ts';
 import type { Filter, Selection } from '../../store/contract.ts';
@@ -12,7 +12,7 @@ const time = (description: string) => Type.Optional(Type.String({ maxLength: 64,
 /** The parameters that select what a question is about. Each `resource.<key>` is a filter too. */
 export function selectionParameters(dimensions: Dimensions): TProperties {
   const filters = Object.entries(dimensions).map(([name, description]) => {
-    const values = CLOSED_DIMENSIONS[name as Dimension];
+    const values = fieldBehind(name)?.values;
     const items = { type: 'string', enum: values };
     return [name, values ? Type.Optional(Type.Array(items, { description })) : several(description)];
   });

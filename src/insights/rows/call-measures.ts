@@ -1,9 +1,9 @@
 import Type, { type Static } from 'typebox';
-import { COUNT_NAMES, DISTRIBUTION_NAMES, ratesOf, ratio } from '../../calls/measures.ts';
+import { DISTRIBUTION_NAMES, FIRST_COUNT_NAMES, LATER_COUNT_NAMES, ratesOf, ratio } from '../../calls/measures.ts';
+import { blankRows } from '../../runtime/blank-row.ts';
 import { Tally } from '../../store/tallies/tally.ts';
 import { columnsOf } from '../asking/row-order.ts';
-import { choice, each, Figure } from '../asking/schemas.ts';
-import { blankRows } from './blank-row.ts';
+import { choice, each, Figure, nullable } from '../asking/schemas.ts';
 
 const Spread = Type.Object({
   count: Type.Integer(),
@@ -13,7 +13,9 @@ const Spread = Type.Object({
 
 /** docs/figures.md defines each. */
 export const MEASURES = {
-  ...each(COUNT_NAMES, Type.Integer()),
+  ...each(FIRST_COUNT_NAMES, Type.Integer()),
+  ...each(LATER_COUNT_NAMES, nullable(Type.Integer())),
+  lost_ms: Figure,
   ...each(['prompt_rate', 'approval_rate', 'blocked_rate', 'failure_rate', 'share'], Figure),
   ...each(['other_share', 'unparsed_share', 'unknown_share'], Figure),
   ...each(DISTRIBUTION_NAMES, Spread),
@@ -32,7 +34,11 @@ export const CANCELLED = {
 export function measuresOf(tally: Tally, allCalls?: number, includeCancelled = false): Measures {
   const figures = tally.figures();
   const counts = figures.counts();
-  return Object.assign({ ...BLANK }, counts, ratesOf(counts, includeCancelled), {
+  const measures = { ...BLANK } as Measures;
+  for (const name of FIRST_COUNT_NAMES) measures[name] = counts[name];
+  if (counts.in_format_2 === counts.calls) for (const name of LATER_COUNT_NAMES) measures[name] = counts[name];
+  return Object.assign(measures, ratesOf(counts, includeCancelled), {
+    lost_ms: figures.lostMs(),
     share: ratio(counts.calls, allCalls ?? counts.calls),
     wait_ms: figures.wait_ms.spread(),
     prompt_wait_ms: figures.prompt_wait_ms.spread(),

@@ -1,34 +1,39 @@
 import Type, { type Static } from 'typebox';
-import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
+import { ID_DIMENSIONS, ORIGIN_NAMES, RECORD_DIMENSIONS } from '../../calls/dimensions.ts';
+import { FIELDS, type FieldValues, membersOf, type NameOf, SHOWN_NAMES, type ShownName } from '../../calls/fields.ts';
 import { SPAN_KEY_PREFIX } from '../../calls/part.ts';
+import { blankRows } from '../../runtime/blank-row.ts';
 import type { StoredCall } from '../../store/contract.ts';
-import { described, each, Figure, nullable, Time } from '../asking/schemas.ts';
+import { described, nullable, Time } from '../asking/schemas.ts';
 import { isoTime } from '../asking/time-range.ts';
+
+type Shown = { [Name in ShownName]: Name extends NameOf<{ type: 'list' }> ? string[] | null : FieldValues[Name] };
+
+function schemaOf(name: ShownName) {
+  const { type, description } = FIELDS[name];
+  if (type === 'list') return nullable(Type.Array(Type.String()), description);
+  return nullable(type === 'number' || type === 'duration' ? Type.Number() : Type.String(), description);
+}
 
 export const CallRow = Type.Object({
   time: Time,
-  command: nullable(Type.String(), 'With secrets masked; null unless the client sends command text'),
-  ...each(['wait_ms', 'execution_ms', 'duration_ms'], Figure),
-  ...described(CALL_DIMENSIONS),
+  ...(Object.fromEntries(SHOWN_NAMES.map((name) => [name, schemaOf(name)])) as unknown as {
+    [Name in ShownName]: Type.TUnsafe<Shown[Name]>;
+  }),
+  ...described({ ...RECORD_DIMENSIONS, tool_use_id: ID_DIMENSIONS.tool_use_id }),
 });
 export type CallRow = Static<typeof CallRow>;
 
+const BLANK = blankRows(Object.keys(CallRow.properties))();
+
 export function callRow(call: StoredCall): CallRow {
-  const { resource: _, ...origin } = call.origin;
-  const { command, wait_ms, execution_ms, duration_ms, team, session_id, agent_id, parent_agent_id, trace_id } = call;
-  return {
-    time: isoTime(call.time),
-    command,
-    wait_ms,
-    execution_ms,
-    duration_ms,
-    ...call.traits,
-    ...origin,
-    team,
-    session_id,
-    agent_id,
-    parent_agent_id,
-    trace_id,
-    tool_use_id: call.key.startsWith(SPAN_KEY_PREFIX) ? null : call.key,
-  };
+  const { time, team, session_id, key, traits, origin } = call;
+  const tool_use_id = key.startsWith(SPAN_KEY_PREFIX) ? null : key;
+  const row: Record<string, unknown> = { ...BLANK, time: isoTime(time), team, session_id, tool_use_id };
+  for (const name of ORIGIN_NAMES) row[name] = origin[name];
+  for (const name of SHOWN_NAMES) {
+    const value = (name in traits ? traits : call)[name as never] as string | null;
+    row[name] = FIELDS[name].type === 'list' && value !== null ? membersOf(value) : value;
+  }
+  return row as CallRow;
 }

@@ -1,4 +1,5 @@
 import Type from 'typebox';
+import { JOIN_SETTING_NAMES } from '../../calls/call.ts';
 import { FOREIGN_COUNTER, receivedCounter } from '../../ingest/counters.ts';
 import { SIGNALS, type Signal } from '../../otlp/records.ts';
 import { VERSION } from '../../runtime/package-files.ts';
@@ -60,7 +61,7 @@ export const status = question({
     rejected: count('Records that were invalid, or older than retention'),
     unjoined_parts: count('Spans that wait for their tool span'),
     database_bytes: Type.Integer(),
-    min_prompt_ms: Type.Number(),
+    ...each(JOIN_SETTING_NAMES, Type.Number()),
     retained_from: nullable(Time, 'Retention has removed the calls before this'),
     coverage: nullable(Coverage, 'Who is missing, if there is a roster and the token may see people'),
     rows: Type.Array(
@@ -93,7 +94,7 @@ export const status = question({
       rejected: rejections(summary).reduce((sum, { count }) => sum + count, 0),
       unjoined_parts: summary.unjoinedParts,
       database_bytes: summary.bytes,
-      min_prompt_ms: summary.settings.minPromptMs,
+      ...summary.settings,
       retained_from: watermark > 0 ? isoTime(watermark) : null,
       coverage,
       rows: summary.records.map((row) => ({ ...row, first: isoTime(row.first), last: isoTime(row.last) })),

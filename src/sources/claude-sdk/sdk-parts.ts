@@ -1,5 +1,4 @@
-import type { Call } from '../../calls/call.ts';
-import { TRAIT_NAMES } from '../../calls/dimensions.ts';
+import { BASH, type Call, emptyCall } from '../../calls/call.ts';
 import type { Origin } from '../../calls/origin.ts';
 import { type AddressedPart, emptyPart, type Part } from '../../calls/part.ts';
 import type { Span } from '../../otlp/records.ts';
@@ -11,7 +10,6 @@ type PartFacts = Pick<Sighting, 'after' | 'cut' | 'intent' | 'report'>;
 
 /** All sightings of a call have this part id, so it keeps only the earliest input and the earliest result. */
 const SIGHTING = 'first';
-const NO_TRAITS = Object.fromEntries(TRAIT_NAMES.map((name) => [name, null])) as Record<keyof Call['traits'], null>;
 
 export const isSdkPart = ({ kind }: Part): boolean => kind === 'sdk_call' || kind === 'sdk_result';
 
@@ -34,7 +32,7 @@ export function sdkPartsOf(span: Span, time: number, origin: Origin): AddressedP
       parts.push({
         ...partOf('sdk_call', { intent }),
         // `Bash` means Claude Code's tool in every figure.
-        tool_name: tool === 'Bash' ? 'bash' : (tool ?? null),
+        tool_name: tool === BASH ? 'bash' : (tool ?? null),
         command: sighting.command ?? null,
         bash_command_class: sighting.commandClass ?? null,
         bash_argv0: sighting.program ?? null,
@@ -52,27 +50,21 @@ export function joinSdkParts(parts: readonly Part[]): Call {
   const { after, cut, intent = { effects: [] } } = factsOf(first);
   const { succeeded, errorClass, effects, missing } = settle(intent, factsOf(result).report);
   const facts: Facts = { after, cut, effects, missing, scripts: intent.scripts, opaque: intent.opaque };
+  const empty = emptyCall(Math.floor(first.time), first.origin);
   return {
-    time: Math.floor(first.time),
-    origin: first.origin,
+    ...empty,
     traits: {
-      ...NO_TRAITS,
+      ...empty.traits,
       tool_name: first.tool_name,
       bash_command_class: first.bash_command_class,
       bash_argv0: first.bash_argv0,
       class_source: first.bash_command_class && 'derived',
       environment: first.environment,
-      decided_by: 'unknown',
       outcome: succeeded === null ? null : succeeded ? 'succeeded' : 'failed',
       error_class: errorClass,
       seen_in: 'spans',
     },
     trace_id: first.trace_id,
-    agent_id: null,
-    parent_agent_id: null,
-    wait_ms: null,
-    execution_ms: null,
-    duration_ms: null,
     command: first.command,
     facts: JSON.stringify(facts),
   };

@@ -1,6 +1,7 @@
 import Database from 'better-sqlite3';
 import { Kysely, type RawBuilder, SqliteDialect } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import { JOIN_SETTING_NAMES, type JoinSettings } from '../../calls/call.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { Deadline } from '../deadline.ts';
 
@@ -78,6 +79,10 @@ export class Connection {
 
   setting(name: string): number {
     return this.prepare<{ value: number }>('SELECT value FROM settings WHERE name = ?').get(name)?.value ?? 0;
+  }
+
+  joinSettings(): JoinSettings {
+    return Object.fromEntries(JOIN_SETTING_NAMES.map((name) => [name, this.setting(name)])) as JoinSettings;
   }
 
   set(name: string, value: number): void {

@@ -3,12 +3,26 @@ import { dirname } from 'node:path';
 import { Migrator } from 'kysely';
 import { MIGRATIONS } from '../../../migrations/sqlite/index.ts';
 import type { JoinSettings } from '../../calls/call.ts';
+import { type FieldName, SHOWN_NAMES, TRAIT_NAMES, type TraitName } from '../../calls/fields.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { Connection, explain } from './connection.ts';
 
 /** "tscp", in the file's header. */
 const APPLICATION_ID = 0x74736370;
 const FORMAT = Object.keys(MIGRATIONS).length;
+
+const inView = (name: FieldName) => `${TRAIT_NAMES.includes(name as TraitName) ? 't' : 'c'}.${name}`;
+
+/** Public and stable: docs/sql.md. It uses nothing that the stock sqlite3 shell lacks. */
+const TOOL_CALLS = `SELECT
+    strftime('%Y-%m-%dT%H:%M:%fZ', c.time / 1000.0, 'unixepoch') AS time, c.time AS time_ms,
+    s.session_id, CASE WHEN c.key NOT GLOB 'span:*' THEN c.key END AS tool_use_id, ${SHOWN_NAMES.map(inView).join(', ')},
+    o.user, coalesce((SELECT team FROM roster WHERE roster.user = o.user), json_extract(o.resource, '$."team.id"')) AS team,
+    o.repository, o.entrypoint, o.version, o.service, o.resource
+  FROM calls c
+  JOIN traits t ON t.id = c.traits
+  JOIN origins o ON o.id = c.origin
+  LEFT JOIN sessions s ON s.id = c.session`;
 
 /** The format of a database of ours, or 0 for an empty file. Only reads. */
 function formatOf({ db }: Connection, file: string): number {
@@ -82,6 +96,8 @@ async function migrate(connection: Connection, settings: JoinSettings): Promise<
     provider: { getMigrations: async () => MIGRATIONS },
   }).migrateToLatest();
   if (error) throw error;
-  db.prepare("INSERT OR IGNORE INTO settings VALUES ('min_prompt_ms', ?)").run(settings.minPromptMs);
+  for (const setting of Object.entries(settings))
+    db.prepare('INSERT OR IGNORE INTO settings VALUES (?, ?)').run(setting);
+  db.exec(`DROP VIEW tool_calls; CREATE VIEW tool_calls AS ${TOOL_CALLS}`);
   db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT}; COMMIT`);
 }

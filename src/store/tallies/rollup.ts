@@ -1,6 +1,8 @@
 import type { Dimension } from '../../calls/dimensions.ts';
+import { DISTRIBUTION_NAMES, FIRST_COUNT_NAMES } from '../../calls/measures.ts';
 import type { Group, Grouping, Selection } from '../contract.ts';
 import type { Groups } from './groups.ts';
+import { TOTAL_NAMES } from './sums.ts';
 import type { Tally } from './tally.ts';
 import { DAY } from './time-buckets.ts';
 
@@ -11,19 +13,36 @@ export const SEALED_DIMENSIONS: readonly Dimension[] = [...ROLLUP_DIMENSIONS, 'd
 
 /** The tallies of one UTC day. */
 export interface Rollup {
-  /** JSON: for each group, its offset in `tallies` and then its values. */
+  /** An `Index`, as JSON. */
   readonly groups: string;
   /** Little-endian doubles, as `Sums.write` gives them. */
   readonly tallies: Uint8Array;
 }
 
-export function encodeRollup(groups: readonly Group<Tally>[]): Rollup {
+/** What a rollup holds, by name, so that it stays readable when dimensions and measures are added. */
+interface Index {
+  readonly dimensions: readonly string[];
+  readonly totals: readonly string[];
+  readonly distributions: readonly string[];
+  /** For each, its offset in `tallies` and then its values. */
+  readonly groups: readonly (readonly (string | number | null)[])[];
+}
+
+/** Format 1 stored the groups alone. */
+const FIRST_INDEX = {
+  dimensions: ['tool_name', 'bash_command_class', 'environment', 'decided_by', 'repository', 'team'],
+  totals: FIRST_COUNT_NAMES,
+  distributions: ['wait_ms', 'prompt_wait_ms', 'execution_ms', 'duration_ms'],
+};
+
+export function encodeRollup(groups: readonly Group<Tally>[], dimensions: readonly Dimension[]): Rollup {
   const numbers: number[] = [];
-  const index = groups.map(({ values, tally }) => {
+  const listed = groups.map(({ values, tally }) => {
     const offset = numbers.length;
     tally.figures().write(numbers);
     return [offset, ...values];
   });
+  const index: Index = { dimensions, totals: TOTAL_NAMES, distributions: DISTRIBUTION_NAMES, groups: listed };
   return { groups: JSON.stringify(index), tallies: new Uint8Array(Float64Array.from(numbers).buffer) };
 }
 
@@ -46,7 +65,6 @@ export function addRollup(
   into: Groups<Tally>,
   start: number,
   rollup: Rollup,
-  dimensions: readonly Dimension[],
   { filters }: Selection,
   { by }: Grouping,
 ): void {
@@ -55,9 +73,18 @@ export function addRollup(
     byteOffset % 8 === 0
       ? new Float64Array(buffer, byteOffset, length / 8)
       : new Float64Array(buffer.slice(byteOffset, byteOffset + length));
-  for (const group of JSON.parse(rollup.groups) as (string | null)[][]) {
-    const valueFor = (dimension: Dimension) => group[1 + dimensions.indexOf(dimension)] ?? null;
+  const stored = JSON.parse(rollup.groups);
+  const index: Index = Array.isArray(stored) ? { ...FIRST_INDEX, groups: stored } : stored;
+  const layout = { totals: index.totals.map((name) => TOTAL_NAMES.indexOf(name)), distributions: index.distributions };
+  for (const group of index.groups) {
+    const valueFor = (dimension: Dimension) => {
+      const at = index.dimensions.indexOf(dimension);
+      return at < 0 ? null : (group[1 + at] as string | null);
+    };
     if (!filters.every(({ dimension, values }) => values.includes(valueFor(dimension)))) continue;
-    into.tally(by.map(valueFor), start).sums().read(tallies, Number(group[0]));
+    into
+      .tally(by.map(valueFor), start)
+      .sums()
+      .read(tallies, group[0] as number, layout);
   }
 }

@@ -16,14 +16,14 @@ export class Tally {
   }
 
   /** `bits` are the call's `countBits`. */
-  add(bits: number, wait: number, execution: number, duration: number): void {
+  add(bits: number, wait: number, execution: number, duration: number, lost: number): void {
     if (this.#sums || !this.#log || this.#log.isFull || this.#logged === MOST_EXACT) {
-      this.sums().add(bits, wait, execution, duration);
-    } else this.#lastSlab = this.#log.append(this.#lastSlab, this.#logged++, bits, wait, execution, duration);
+      this.sums().add(bits, wait, execution, duration, lost);
+    } else this.#lastSlab = this.#log.append(this.#lastSlab, this.#logged++, bits, wait, execution, duration, lost);
   }
 
-  addCall({ traits, wait_ms, execution_ms, duration_ms }: Call): void {
-    this.add(countBits(traits), wait_ms ?? ABSENT, execution_ms ?? ABSENT, duration_ms ?? ABSENT);
+  addCall({ traits, wait_ms, execution_ms, duration_ms, lost_ms }: Call): void {
+    this.add(countBits(traits), wait_ms ?? ABSENT, execution_ms ?? ABSENT, duration_ms ?? ABSENT, lost_ms ?? ABSENT);
   }
 
   merge(other: Tally): void {

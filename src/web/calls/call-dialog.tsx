@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { CALL_DIMENSIONS, isOfOrigin } from '../../calls/dimensions.ts';
+import { CALL_DIMENSIONS, isOfOrigin, listBehind } from '../../calls/dimensions.ts';
 import type { CallRow } from '../../insights/rows/call-row.ts';
 import { Facts } from '../components/facts.tsx';
 import { Icon } from '../components/icon.tsx';
@@ -9,7 +9,10 @@ import { formatDuration, formatFullTime, printable } from '../words/formats.ts';
 import { labelOf } from '../words/labels.ts';
 import { CallResult, keyOf } from './call-parts.tsx';
 
-const DIMENSIONS = Object.keys(CALL_DIMENSIONS) as (keyof typeof CALL_DIMENSIONS)[];
+const DIMENSIONS = Object.keys(CALL_DIMENSIONS).filter((name) => !listBehind(name)) as Exclude<
+  keyof typeof CALL_DIMENSIONS,
+  'risk'
+>[];
 
 const withCall = (place: Place, call?: string): Place => ({ ...place, options: { ...place.options, call } });
 

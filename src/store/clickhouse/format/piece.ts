@@ -1,3 +1,4 @@
+import { type NameOf, NO_PRIVATE_TEXT } from '../../../calls/fields.ts';
 import type { Origin } from '../../../calls/origin.ts';
 import { type AddressedPart, emptyPart, type Part } from '../../../calls/part.ts';
 import { textHash } from '../../../calls/text-hash.ts';
@@ -23,12 +24,11 @@ export interface Link {
   readonly link: number;
 }
 
-export interface PieceRow {
+export interface PieceRow extends Partial<Pick<Part, NameOf<{ type: 'text'; isPrivate: true }>>> {
   time: number;
   fingerprint: number;
   position: number;
   origin: string;
-  command: string | null;
   body: string;
 }
 
@@ -63,22 +63,22 @@ export function linksOf(piece: Piece): Link[] {
   return links;
 }
 
-/** Command text has a column of its own, so that retention can clear it. */
+/** Each private text has a column of its own, so that retention can clear it. */
 export function encodePiece(piece: Piece): PieceRow {
   const { time, fingerprint, position, origin, ...rest } = piece;
-  const row = { time, fingerprint, position, origin: keyOfOrigin(origin) };
-  if (!isPart(piece)) return { ...row, command: null, body: JSON.stringify(rest) };
+  const row = { time, fingerprint, position, origin: keyOfOrigin(origin), ...NO_PRIVATE_TEXT };
+  if (!isPart(piece)) return { ...row, body: JSON.stringify(rest) };
   const said: Record<string, unknown> = {};
   for (const name in piece.part) {
     const value = piece.part[name as keyof Part];
-    if (value !== null && name !== 'origin' && name !== 'command') said[name] = value;
+    if (value !== null && name !== 'origin') (name in NO_PRIVATE_TEXT ? (row as typeof said) : said)[name] = value;
   }
-  return { ...row, command: piece.part.command, body: JSON.stringify({ ...rest, part: said }) };
+  return { ...row, body: JSON.stringify({ ...rest, part: said }) };
 }
 
-export function decodePiece({ time, fingerprint, position, origin: key, command, body }: PieceRow): Piece {
+export function decodePiece({ time, fingerprint, position, origin: key, body, ...texts }: PieceRow): Piece {
   const origin = originOfKey(key);
   const piece = { time, fingerprint, position, origin, ...JSON.parse(body) };
-  if (piece.part) piece.part = Object.assign(emptyPart('tool', null, time, origin), piece.part, { command });
+  if (piece.part) piece.part = Object.assign(emptyPart('tool', null, time, origin), piece.part, texts);
   return piece;
 }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type Dimension, RESOURCE_PREFIX, TEAM_ATTRIBUTE } from '../../../calls/dimensions.ts';
+import { type Dimension, listBehind, RESOURCE_PREFIX, TEAM_ATTRIBUTE } from '../../../calls/dimensions.ts';
 import { SPAN_KEY_PREFIX } from '../../../calls/part.ts';
 import type { Filter, Selection } from '../../contract.ts';
 import { DAY, HOUR } from '../../tallies/time-buckets.ts';
@@ -12,7 +12,7 @@ const rosterList = (name: string) => sql`(SELECT argMax(${sql.id(name)}, changed
 export function valueSql(dimension: Dimension): Sql {
   if (dimension.startsWith(RESOURCE_PREFIX)) return resourceValue(dimension.slice(RESOURCE_PREFIX.length));
   if (dimension === 'tool_use_id') return sql`if(startsWith(key, ${SPAN_KEY_PREFIX}), '', key)`;
-  if (dimension !== 'team') return sql.id(dimension);
+  if (dimension !== 'team') return sql.id(listBehind(dimension) ?? dimension);
   const listed = sql`transform(toString(user), ${rosterList('users')}, ${rosterList('teams')}, '')`;
   return sql`if(${listed} = '', ${resourceValue(TEAM_ATTRIBUTE)}, ${listed})`;
 }
@@ -22,7 +22,10 @@ export const allOf = (conditions: readonly Sql[]): Sql =>
 
 export function filterSql({ dimension, values }: Filter): Sql {
   const listed = values.filter((value) => value !== '').map((value) => value ?? '');
-  return listed.length > 0 ? sql`${valueSql(dimension)} IN ${listed}` : sql`0`;
+  if (listed.length === 0) return sql`0`;
+  const value = valueSql(dimension);
+  if (!listBehind(dimension)) return sql`${value} IN ${listed}`;
+  return sql`hasAny(if(${value} IN ('', '[]'), [''], JSONExtract(toString(${value}), 'Array(String)')), ${listed})`;
 }
 
 /** The rows of `calls` or `usage` that a selection asks for. Without FINAL it also selects rows that were replaced. */

@@ -1,20 +1,19 @@
 import { sql } from 'kysely';
-import type { Traits } from '../../../calls/call.ts';
-import { TRAIT_NAMES, type TraitDimension } from '../../../calls/dimensions.ts';
+import { FIELD_NAMES } from '../../../calls/fields.ts';
 import type { Origin } from '../../../calls/origin.ts';
 import type { TeamOf } from '../../../calls/person.ts';
 import type { CallPage, Range, Selection, StoredCall } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
 import { ABSENT } from '../../tallies/sums.ts';
 import type { Connection } from '../connection.ts';
+import { callOfColumns, columnOf } from '../format/call-columns.ts';
 import { labelsOf, ORIGIN_COLUMNS, originColumns } from '../format/origin-columns.ts';
 import { windows } from '../upkeep/windows.ts';
 import { factsWhere } from './conditions.ts';
 
-const IDS = ['session_id', 'trace_id', 'agent_id', 'parent_agent_id'] as const;
-type Row = Record<(typeof IDS)[number] | keyof Origin | TraitDimension | 'key', string> &
-  Record<'time' | 'wait_us' | 'execution_us' | 'duration_us', number> &
-  Pick<StoredCall, 'command' | 'facts'>;
+type Row = Record<keyof Origin | 'session_id' | 'key', string>;
+
+const fields = sql.join(FIELD_NAMES.map((name) => sql.id(columnOf(name))));
 
 const SCAN_BATCH = 10_000;
 /** A page by time is looked for among this many calls at once, and not in the whole range. */
@@ -57,7 +56,7 @@ async function* callWindows(source: CallSource, selection: Selection, most: numb
 
 async function readCalls({ connection, generation, teamOf }: CallSource, selection: Selection, page: CallPage) {
   const { sort, descending, after, limit } = page;
-  const value = sql.id(sort.replace(/_ms$/, '_us'));
+  const value = sql.id(columnOf(sort));
   const terms = [value, sql`key`, sql`session_id`];
   let where = sql`${factsWhere(generation, selection)} AND ${value} != ${ABSENT}`;
   if (after) {
@@ -65,28 +64,14 @@ async function readCalls({ connection, generation, teamOf }: CallSource, selecti
     where = sql`${where} AND (${sql.join(terms)}) ${sql.raw(descending ? '<' : '>')} (${sql.join(cursor)})`;
   }
   const order = sql.join(terms.map((term) => (descending ? sql`${term} DESC` : term)));
-  const traits = sql.join(TRAIT_NAMES.map((name) => sql.id(name)));
   const rows = await connection.rows<Row>(
-    queryFile('clickhouse/calls', { origin: originColumns, traits, where, order, limit }),
+    queryFile('clickhouse/calls', { origin: originColumns, fields, where, order, limit }),
   );
-  const milliseconds = (microseconds: number) => (microseconds === ABSENT ? null : microseconds / 1000);
   const origins = new Map<string, Origin>();
   return rows.map((row): StoredCall => {
     const id = JSON.stringify(ORIGIN_COLUMNS.map((name) => row[name]));
     const origin = origins.get(id) ?? (labelsOf(row, ORIGIN_COLUMNS) as Origin);
     origins.set(id, origin);
-    return {
-      time: row.time,
-      origin,
-      traits: labelsOf(row, TRAIT_NAMES) as Traits,
-      ...labelsOf(row, IDS),
-      wait_ms: milliseconds(row.wait_us),
-      execution_ms: milliseconds(row.execution_us),
-      duration_ms: milliseconds(row.duration_us),
-      command: row.command,
-      facts: row.facts,
-      key: row.key,
-      team: teamOf(origin),
-    };
+    return { ...callOfColumns(row, origin), session_id: row.session_id || null, key: row.key, team: teamOf(origin) };
   });
 }

@@ -11,7 +11,7 @@ import { type Scan, scanGroups } from './scan-groups.ts';
 
 /** In microseconds. A small group has `values`, and a large one `buckets` with their `counts`. */
 type Counted = [total: number, max: number, values: number[], buckets: number[], counts: number[]];
-type Row = { counts: number[] } & Record<DistributionName, Counted>;
+type Row = { counts: number[]; lost: number } & Record<DistributionName, Counted>;
 
 const countsIn = (name: CountName) => sql`bitTest(counts_in, ${sql.lit(COUNT_NAMES.indexOf(name))})`;
 
@@ -30,7 +30,7 @@ export function scanCalls(connection: Connection, scan: Scan<Tally>, days: reado
     distributions: sql.join(DISTRIBUTION_NAMES.map(distributionSql)),
   };
   return scanGroups(connection, scan, days, { file: 'clickhouse/call-tallies', slots }, (tally, row: Row) => {
-    tally.sums().addCounts(row.counts);
+    tally.sums().addTotals([...row.counts, row.lost / 1000]);
     for (const name of DISTRIBUTION_NAMES) {
       const [total, max, values, buckets, counts] = row[name];
       for (const value of values) tally.sums()[name].add(value / 1000);

@@ -34,9 +34,9 @@ export async function tallyCalls(
     canRollUp(dimensions, selection, grouping)
       ? days.filter(({ day }) => isWholeDay(day * DAY, selection, groups))
       : [];
-  const add = async (file: string, slots: object, dimensions: Grouping['by']) => {
+  const add = async (file: string, slots: object) => {
     const rows = await connection.rows<Rollup & { day: number }>(queryFile(file, { ...slots }), { blobs: ['tallies'] });
-    for (const row of rows) addRollup(groups, row.day * DAY, row, dimensions, selection, grouping);
+    for (const row of rows) addRollup(groups, row.day * DAY, row, selection, grouping);
     return rows.map(({ day }) => day);
   };
 
@@ -48,8 +48,7 @@ export async function tallyCalls(
         )
       : [];
   const answering = usable(sealed, SEALED_DIMENSIONS).map(({ day }) => day);
-  for (const days of slices(answering, ROLLUPS_AT_ONCE))
-    await add('clickhouse/sealed-days', { days }, SEALED_DIMENSIONS);
+  for (const days of slices(answering, ROLLUPS_AT_ONCE)) await add('clickhouse/sealed-days', { days });
 
   const kept = { ...selection, from: Math.max(selection.from, watermark) };
   const changed = await changedDays(connection, generation, kept);
@@ -57,7 +56,7 @@ export async function tallyCalls(
   const rolledUp = usable(changed, ROLLUP_DIMENSIONS).filter((each) => each.is_rolled_up);
   for (const slice of slices(rolledUp, ROLLUPS_AT_ONCE)) {
     const slots = { generation, days: slice.map(({ day }) => day), stamps: slice.map(({ changes }) => changes) };
-    for (const day of await add('clickhouse/rollups', slots, ROLLUP_DIMENSIONS)) left.delete(day);
+    for (const day of await add('clickhouse/rollups', slots)) left.delete(day);
   }
   const scan = { generation, selection: kept, by: grouping.by, groups, most: QUERY_LIMITS.groups };
   for (const days of slices([...left], DAYS_AT_ONCE)) await scanCalls(connection, scan, days);

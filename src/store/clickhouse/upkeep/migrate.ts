@@ -5,6 +5,7 @@ import type { JoinSettings } from '../../../calls/call.ts';
 import { invalid } from '../../../runtime/problem.ts';
 import type { ClickHouseAddress } from '../address.ts';
 import { Connection } from '../connection.ts';
+import { TOOL_CALLS } from '../format/call-columns.ts';
 import { changeState, readState, type State } from '../state.ts';
 
 /** The comment on each of our tables. */
@@ -48,12 +49,25 @@ export async function migrate(address: ClickHouseAddress, settings: JoinSettings
     const exists = await server.value(sql`SELECT count() FROM system.databases WHERE name = ${server.database}`);
     if (!exists) await server.run(sql`CREATE DATABASE IF NOT EXISTS ${sql.id(server.database)} ${server.onCluster}`);
     for (const migration of MIGRATIONS.slice(state?.format)) await migration.up(schemaOf(connection));
+    await schemaOf(connection).createView('tool_calls', TOOL_CALLS);
     const first = { cluster, generation: { id: 1, settings } };
-    await changeState(connection, { format: MIGRATIONS.length, ...(!(await inspect(address)) && first) });
+    // Another process may have come first.
+    const found = await inspect(address);
+    await changeState(connection, {
+      format: MIGRATIONS.length,
+      ...(!found && first),
+      ...(found?.format === 1 && fromFirstFormat(found, settings)),
+    });
     return cluster;
   } finally {
     await Promise.all([server.close(), connection.close()]);
   }
+}
+
+/** Format 1 had one setting, under another name. A rebuild that it began is given up. */
+function fromFirstFormat({ generation }: State, settings: JoinSettings): Partial<State> {
+  const { minPromptMs } = generation.settings as unknown as { minPromptMs: number };
+  return { generation: { ...generation, settings: { ...settings, min_prompt_ms: minPromptMs } }, next: null };
 }
 
 function schemaOf(connection: Connection): Schema {

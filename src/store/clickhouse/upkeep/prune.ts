@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { PRIVATE_TEXTS } from '../../../calls/fields.ts';
 import { entriesIn } from '../../chunk-entries.ts';
 import type { Retention } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
@@ -44,7 +45,7 @@ async function sealDay(connection: Connection, { generation, closed, watermark }
   const groups = await tallyDay(connection, generation.id, day, SEALED_DIMENSIONS);
   // If another process has sealed the day meanwhile, it may have removed calls from under this tally.
   if (watermark >= end || (await readState(connection)).watermark >= end) return;
-  if (groups.length > 0) await connection.insert('sealed_days', [{ day, ...encodeRollup(groups) }]);
+  if (groups.length > 0) await connection.insert('sealed_days', [{ day, ...encodeRollup(groups, SEALED_DIMENSIONS) }]);
   await changeState(connection, { watermark: end });
 }
 
@@ -73,7 +74,8 @@ async function dropCommands(connection: Connection, state: State, day: number): 
   await connection.run(sql`OPTIMIZE TABLE ${connection.local('records')} ${onCluster} PARTITION ${sql.lit(day)} FINAL`);
   for (const table of ['pieces', 'calls']) {
     await connection.run(sql`ALTER TABLE ${connection.local(table)} ${onCluster}
-      UPDATE command = NULL WHERE time < ${to} AND command IS NOT NULL`);
+      UPDATE ${sql.raw(PRIVATE_TEXTS.map((name) => `${name} = NULL`).join())}
+      WHERE time < ${to} AND coalesce(${sql.raw(PRIVATE_TEXTS.join())}) IS NOT NULL`);
   }
   await changeState(connection, { commandsCleared: to });
 }

@@ -16,12 +16,12 @@ const DERIVED_TABLES = ['pieces', 'calls', 'usage', 'sessions', 'changes', 'roll
  * Makes the next generation of the derived tables while the present one is read, and writers fill both. If it is
  * killed nothing is lost, and the next rebuild clears up.
  */
-export async function rebuild(connection: Connection, settings: JoinSettings | undefined) {
+export async function rebuild(connection: Connection, settings?: Partial<JoinSettings>) {
   const state = await readState(connection);
   const { generation, lastGeneration, watermark } = state;
   // If retention is midway, only the present tables tell which later records belong to its sealed calls.
   await removeLaterParts(connection, generation.id, watermark);
-  const next = { id: lastGeneration + 1, settings: settings ?? generation.settings };
+  const next = { id: lastGeneration + 1, settings: { ...generation.settings, ...settings } };
   await changeState(connection, { next, lastGeneration: next.id });
   const checkStillWanted = async () => {
     if ((await readState(connection)).next?.id === next.id) return;

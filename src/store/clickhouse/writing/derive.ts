@@ -10,6 +10,7 @@ import { callRows } from './join-calls.ts';
 import { usageRows } from './join-usage.ts';
 import { withLinked } from './linked-pieces.ts';
 import { markChanged } from './rollups.ts';
+import { shareTime } from './share-time.ts';
 
 const NO_USAGE = -1;
 
@@ -43,8 +44,9 @@ export async function derive(
   const linked = await withLinked(connection, generation.id, pieces, batch);
   const facts = joinPieces(generation, cuts, linked, new Set(pieces));
   await saveFacts(connection, facts);
+  const shared = await shareTime(connection, generation, facts.calls);
   const days = entries.map(({ time }) => Math.floor(time / DAY)).concat(facts.calls.map(({ day }) => day));
-  await markChanged(connection, generation.id, days);
+  await markChanged(connection, generation.id, days.concat(shared));
 }
 
 export function joinPieces(generation: Generation, cuts: Cuts, pieces: Piece[], changed = new Set(pieces)) {

@@ -1,8 +1,7 @@
+import { NO_PRIVATE_TEXT } from '../../../calls/fields.ts';
 import { joinParts } from '../../../calls/join-parts.ts';
-import { countBits } from '../../../calls/measures.ts';
 import { addPart, type Part } from '../../../calls/part.ts';
-import { bucketOf } from '../../tallies/distribution.ts';
-import { ABSENT } from '../../tallies/sums.ts';
+import { columnsOfCall } from '../format/call-columns.ts';
 import type { PartPiece } from '../format/piece.ts';
 import type { Generation } from '../state.ts';
 import { type FactRow, factRows } from './fact-rows.ts';
@@ -39,35 +38,28 @@ export function gatherCalls(pieces: readonly PartPiece[]): Gathered[] {
   return [...calls.values()];
 }
 
-const microseconds = (ms: number | null) => (ms === null ? ABSENT : Math.round(ms * 1000));
+/** With `mayHaveAsked`, the call is a prompt, or a writer who knew less may have taken it for one. */
+export type CallRow = FactRow & { mayHaveAsked: boolean };
 
 export function callRows(
   { id, settings }: Generation,
   pieces: readonly PartPiece[],
   commandsBefore: number,
-): FactRow[] {
+): CallRow[] {
   return gatherCalls(pieces).flatMap(({ session_id, key, members, evidence }) => {
     const isGone = members.length === 0;
     const parts: Part[] = [];
     for (const { part } of isGone ? evidence : members) addPart(parts, part);
-    const { origin, traits, wait_ms, execution_ms, duration_ms, ...call } = joinParts(parts, settings);
+    const call = joinParts(parts, settings);
     const times = [...evidence].map(({ part }) => part.time);
     const row = {
+      // A later part may still hold the command of a call that has lost it.
+      ...columnsOfCall(call.time < commandsBefore ? { ...call, ...NO_PRIVATE_TEXT } : call),
       session_id,
       key,
+      time: call.time,
       revision: evidence.size,
-      ...call,
-      // A later part may still hold the command of a call that has lost it.
-      command: call.time < commandsBefore ? null : call.command,
-      ...origin,
-      ...traits,
-      counts_in: countBits(traits),
-      wait_us: microseconds(wait_ms),
-      execution_us: microseconds(execution_ms),
-      duration_us: microseconds(duration_ms),
-      wait_bucket: bucketOf(wait_ms ?? 0),
-      execution_bucket: bucketOf(execution_ms ?? 0),
-      duration_bucket: bucketOf(duration_ms ?? 0),
+      mayHaveAsked: [...evidence].some(({ part }) => part.source?.startsWith('user_')),
       last_time: members.reduce((last, { time }) => Math.max(last, time), call.time),
       children: members.filter((piece) => piece.key === null).length,
     };

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { PRIVATE_TEXTS } from '../../../calls/fields.ts';
 import { queryFile } from '../../query-file.ts';
 import { distinct, type Sql, slices } from '../compile.ts';
 import type { Connection } from '../connection.ts';
@@ -12,8 +13,10 @@ export function underLinks(generation: number, links: readonly Link[]): Sql[] {
   );
 }
 
+const texts = sql.raw(PRIVATE_TEXTS.join());
+
 export async function readPieces(connection: Connection, where: Sql): Promise<Piece[]> {
-  return (await connection.rows<PieceRow>(queryFile('clickhouse/pieces', { where }))).map(decodePiece);
+  return (await connection.rows<PieceRow>(queryFile('clickhouse/pieces', { texts, where }))).map(decodePiece);
 }
 
 export async function piecesUnder(connection: Connection, generation: number, links: readonly Link[], only = sql`1`) {

@@ -47,7 +47,7 @@ export async function rollUp(connection: Connection, generation: number, quietSi
       continue;
     }
     const rollup = await tallyDay(connection, generation, day, ROLLUP_DIMENSIONS, MOST_ROLLUP_GROUPS).then(
-      encodeRollup,
+      (groups) => encodeRollup(groups, ROLLUP_DIMENSIONS),
       (error) => {
         if (error instanceof Problem && error.kind === 'too_large') return { groups: '', tallies: '' };
         throw error;

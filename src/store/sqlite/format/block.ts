@@ -8,8 +8,8 @@ export interface Columns {
 }
 
 const TYPES = [Int8Array, Int16Array, Int32Array, Float64Array] as const;
-const HEADER_BYTES = 16;
 const padded = (bytes: number) => Math.ceil(bytes / 8) * 8;
+const headerBytes = (columns: number) => Math.max(16, padded(4 + columns));
 
 export function toColumns(rows: readonly (readonly unknown[])[], width: number): Columns {
   const columns = Array.from({ length: width }, (_, index) => {
@@ -35,7 +35,7 @@ function narrowestType(column: Float64Array): number {
  * columns follow, little-endian and padded to 8 bytes. Times count from `start`.
  */
 export function encodeBlock({ length, columns }: Columns, start: number): Buffer {
-  const header = Buffer.alloc(HEADER_BYTES);
+  const header = Buffer.alloc(headerBytes(columns.length));
   header.writeUInt32LE(length);
   const bodies = columns.map((whole, index) => {
     const column = index === TIME ? whole.map((time) => time - start) : whole;
@@ -53,16 +53,21 @@ export function encodeBlock({ length, columns }: Columns, start: number): Buffer
 export const originsIn = ({ columns }: Columns): Buffer =>
   Buffer.from(Int32Array.from(new Set(columns[ORIGIN])).buffer);
 
-/** Returns a function that decodes blocks. It reuses its arrays, so each result holds only until the next. */
-export function blockDecoder(width: number): (body: Buffer, start: number) => Columns {
+/**
+ * Returns a function that decodes the `wanted` columns of a block, which has those in `stored`, with commas between.
+ * One that it lacks is `ABSENT`. It reuses its arrays, so each result holds only until the next.
+ */
+export function blockDecoder(wanted: readonly string[]): (body: Buffer, stored: string, start: number) => Columns {
   let columns: Float64Array[] = [];
-  return (body, start) => {
+  return (body, stored, start) => {
     const length = body.readUInt32LE(0);
-    if (length > (columns[0]?.length ?? 0)) columns = Array.from({ length: width }, () => new Float64Array(length * 2));
-    let offset = body.byteOffset + HEADER_BYTES;
-    columns.forEach((column, index) => {
+    if (length > (columns[0]?.length ?? 0)) columns = wanted.map(() => new Float64Array(length * 2));
+    const names = stored.split(',');
+    for (const [index, name] of wanted.entries()) if (!names.includes(name)) columns[index]?.fill(ABSENT);
+    let offset = body.byteOffset + headerBytes(names.length);
+    names.forEach((name, index) => {
       const Type = TYPES[body[4 + index] as number] as (typeof TYPES)[number];
-      column.set(new Type(body.buffer as ArrayBuffer, offset, length));
+      columns[wanted.indexOf(name)]?.set(new Type(body.buffer as ArrayBuffer, offset, length));
       offset += padded(length * Type.BYTES_PER_ELEMENT);
     });
     const times = columns[TIME] as Float64Array;

@@ -1,21 +1,30 @@
-import { TRAIT_NAMES } from '../../../calls/dimensions.ts';
+import { TRAIT_DIMENSIONS } from '../../../calls/dimensions.ts';
 import { USAGE_AMOUNTS } from '../../../calls/usage.ts';
+import { SUMMED_FIELDS } from '../../tallies/sums.ts';
 
 /**
  * The two large tables. A row has a time, an origin, a kind (the id in a lookup table that gives `dimensions`), and
- * figures. Blocks keep these columns in this order.
+ * figures.
  */
 export const FACT_TABLES = {
   calls: {
     kind: 'traits',
     lookup: 'traits',
-    dimensions: TRAIT_NAMES,
-    figures: ['wait_ms', 'execution_ms', 'duration_ms'],
+    dimensions: Object.keys(TRAIT_DIMENSIONS),
+    figures: [...SUMMED_FIELDS],
   },
   usage: { kind: 'model', lookup: 'models', dimensions: ['model'], figures: ['rank', ...USAGE_AMOUNTS] },
 } satisfies Record<string, { kind: string; lookup: string; dimensions: string[]; figures: string[] }>;
 
 export type FactTable = keyof typeof FACT_TABLES;
+
+/** The columns that a scan reads, in order. */
+export const columnsOf = (facts: FactTable) => [
+  'time',
+  'origin',
+  FACT_TABLES[facts].kind,
+  ...FACT_TABLES[facts].figures,
+];
 
 export const TIME = 0;
 export const ORIGIN = 1;

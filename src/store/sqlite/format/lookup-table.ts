@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Traits } from '../../../calls/call.ts';
-import { ORIGIN_NAMES, TRAIT_NAMES } from '../../../calls/dimensions.ts';
+import { ORIGIN_NAMES } from '../../../calls/dimensions.ts';
+import { TRAIT_NAMES } from '../../../calls/fields.ts';
 import { countBits } from '../../../calls/measures.ts';
 import type { Origin } from '../../../calls/origin.ts';
 import { textHash } from '../../../calls/text-hash.ts';
@@ -91,11 +92,39 @@ export class LookupTable<T extends Values> {
   }
 }
 
+/** The names of the values in stored parts, by position. The list only grows. */
+export class PartFields {
+  readonly #connection: Connection;
+  #names: string[] | undefined;
+  readonly #positions = new Map<string, number>();
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  get names(): string[] {
+    this.#names ??= this.#connection.prepare<string>('SELECT name FROM part_fields ORDER BY position').pluck().all();
+    return this.#names;
+  }
+
+  positionOf(name: string): number {
+    let position = this.#positions.get(name);
+    if (position === undefined) {
+      if (!this.names.includes(name))
+        this.#connection.prepare('INSERT INTO part_fields VALUES (?, ?)').run(this.names.push(name) - 1, name);
+      position = this.names.indexOf(name);
+      this.#positions.set(name, position);
+    }
+    return position;
+  }
+}
+
 /** The lookup tables, with caches that hold only until a rollback, or a write by another connection. */
 export class Lookups {
   readonly origins: LookupTable<Origin>;
   readonly traits: LookupTable<Traits>;
   readonly models: LookupTable<{ model: string | null }>;
+  readonly partFields: PartFields;
   readonly seen: Seen;
   /** The origins that `originId` gave out since this was last cleared. */
   readonly usedOrigins = new Set<number>();
@@ -106,6 +135,7 @@ export class Lookups {
   constructor(connection: Connection) {
     this.origins = new LookupTable<Origin>(connection, 'origins', [...ORIGIN_NAMES, 'resource']);
     this.traits = new LookupTable<Traits>(connection, 'traits', TRAIT_NAMES, { column: 'counts_in', of: countBits });
+    this.partFields = new PartFields(connection);
     this.seen = new Seen(connection);
     this.models = new LookupTable(connection, 'models', ['model']);
   }

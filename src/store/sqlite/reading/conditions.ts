@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
-import { type Dimension, isOfOrigin, RESOURCE_PREFIX, TEAM_ATTRIBUTE } from '../../../calls/dimensions.ts';
+import { type Dimension, isOfOrigin, listBehind, RESOURCE_PREFIX, TEAM_ATTRIBUTE } from '../../../calls/dimensions.ts';
 import { SPAN_KEY_PREFIX } from '../../../calls/part.ts';
 import type { Filter, Selection } from '../../contract.ts';
 import { FACT_TABLES, type FactTable } from '../format/fact-tables.ts';
@@ -23,7 +23,7 @@ export function valueSql(dimension: Dimension): Sql {
     return sql`coalesce((SELECT team FROM roster WHERE roster.user = origins.user), ${resourceValue(TEAM_ATTRIBUTE)})`;
   if (dimension === 'session_id') return sql`(SELECT session_id FROM sessions WHERE id = f.session)`;
   if (dimension === 'tool_use_id') return sql`CASE WHEN f.key NOT GLOB ${`${SPAN_KEY_PREFIX}*`} THEN f.key END`;
-  return sql.ref(dimension);
+  return sql.ref(listBehind(dimension) ?? dimension);
 }
 
 export const allOf = (conditions: readonly Sql[]): Sql =>
@@ -35,6 +35,10 @@ export function isAnyOf(value: Sql, values: Filter['values']): Sql {
 }
 
 function filterSql({ dimension, values }: Filter): Sql {
+  if (listBehind(dimension)) {
+    const members = sql`json_each(coalesce(nullif(${valueSql(dimension)}, '[]'), '[null]'))`;
+    return sql`EXISTS (SELECT 1 FROM ${members} WHERE ${isAnyOf(sql`value`, values)})`;
+  }
   if (dimension !== 'session_id') return isAnyOf(valueSql(dimension), values);
   const none = values.includes(null) ? sql` UNION SELECT 0` : sql``;
   return sql`f.session IN (SELECT id FROM sessions WHERE ${isAnyOf(sql`session_id`, values)}${none})`;

@@ -6,11 +6,11 @@ import { type Groups, tooManyGroups } from '../../tallies/groups.ts';
 import { HOUR } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import { blockDecoder, type Columns, toColumns } from '../format/block.ts';
-import { FACT_TABLES, type FactTable, FIGURES, KIND, ORIGIN, TIME } from '../format/fact-tables.ts';
+import { columnsOf, FACT_TABLES, type FactTable, FIGURES, KIND, ORIGIN, TIME } from '../format/fact-tables.ts';
 import { allOf, conditionsAt, type Place, placeOf, rowConditions, valueSql } from './conditions.ts';
 
 const ROWS_AT_ONCE = 4096;
-const BLOCK = 'SELECT body FROM blocks WHERE facts = ? AND hour = ?';
+const BLOCK = 'SELECT body, columns FROM blocks WHERE facts = ? AND hour = ?';
 
 type Values = (string | null)[];
 
@@ -27,8 +27,7 @@ interface Slots {
 export type AddRow<T> = (tally: T, columns: readonly Float64Array[], row: number, bits: number) => void;
 
 export function figureColumns(facts: FactTable) {
-  const { kind, figures } = FACT_TABLES[facts];
-  return ['time', 'origin', kind, ...figures].map((column) => sql.ref(`f.${column}`));
+  return columnsOf(facts).map((column) => sql.ref(`f.${column}`));
 }
 
 /**
@@ -74,13 +73,13 @@ export class FactScan<T> {
       return;
     }
     const hours = { facts: this.#facts, first: Math.floor(range.from / HOUR), last: Math.floor((range.to - 1) / HOUR) };
-    const decode = blockDecoder(this.#width);
+    const decode = blockDecoder(columnsOf(this.#facts));
     const isFiltered = conditionsAt('origin', this.#facts, this.#selection).length > 0;
     const blocks = queryFile('sqlite/blocks', { ...hours, origins: isFiltered ? sql`origins` : sql`NULL` });
     for (const [hour, origins] of this.#connection.arrays<[number, Buffer | null]>(blocks)) {
       if (origins && !this.#selectsAny(origins)) continue;
-      const [body] = this.#connection.row(BLOCK, this.#facts, hour) as [Buffer];
-      this.#addColumns(decode(body, hour * HOUR), range);
+      const [body, stored] = this.#connection.row(BLOCK, this.#facts, hour) as [Buffer, string];
+      this.#addColumns(decode(body, stored, hour * HOUR), range);
     }
     for (const [hour] of this.#connection.arrays<[number]>(queryFile('sqlite/stale-hours', hours))) {
       this.#addRows({ from: Math.max(range.from, hour * HOUR), to: Math.min(range.to, (hour + 1) * HOUR) });

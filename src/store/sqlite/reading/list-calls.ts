@@ -1,14 +1,17 @@
 import { type RawBuilder, sql } from 'kysely';
+import { DETAIL_NAMES } from '../../../calls/fields.ts';
 import type { TeamOf } from '../../../calls/person.ts';
+import { blankRows } from '../../../runtime/blank-row.ts';
 import type { CallPage, Selection, StoredCall } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import { allOf, rowConditions } from './conditions.ts';
 
-type Figure = number | null;
-type Text = string | null;
-type Row = [number, number, number, Figure, Figure, Figure, string, Text, Text, Text, Text, Text, Text];
+type Row = [time: number, origin: number, traits: number, key: string, session: string | null, ...details: unknown[]];
+
+const details = sql.join(DETAIL_NAMES.map((name) => sql.ref(`f.${name}`)));
+const NO_CALL = blankRows(['time', 'origin', 'traits', 'key', 'session_id', 'team', ...DETAIL_NAMES])();
 
 const BATCH = 2000;
 
@@ -38,40 +41,25 @@ export function listCalls(
   }
   if (after) where.push(sql`(+${sql.join(terms)}) ${sql.raw(descending ? '<' : '>')} (${sql.join(after)})`);
   const order = sql.join(terms.map((term) => (descending ? sql`${term} DESC` : term)));
-  return connection.arrays<Row>(queryFile('sqlite/calls', { where: allOf(where), order, limit })).map((row) => {
-    const [
-      time,
-      originId,
-      traits,
-      wait_ms,
-      execution_ms,
-      duration_ms,
-      key,
-      session_id,
-      trace_id,
-      agent_id,
-      parent_agent_id,
-      command,
-      facts,
-    ] = row;
-    const origin = lookups.origins.get(originId);
-    return {
-      time,
-      origin,
-      traits: lookups.traits.get(traits),
-      trace_id,
-      agent_id,
-      parent_agent_id,
-      wait_ms,
-      execution_ms,
-      duration_ms,
-      command,
-      facts,
-      session_id,
-      key,
-      team: teamOf(origin),
-    };
-  });
+  return connection
+    .arrays<Row>(queryFile('sqlite/calls', { details, where: allOf(where), order, limit }))
+    .map((row) => {
+      const [time, originId, traits, key, session_id] = row;
+      const origin = lookups.origins.get(originId);
+      const call = {
+        ...NO_CALL,
+        time,
+        origin,
+        traits: lookups.traits.get(traits),
+        key,
+        session_id,
+        team: teamOf(origin),
+      };
+      DETAIL_NAMES.forEach((name, index) => {
+        if (row[5 + index] !== null) (call as Record<string, unknown>)[name] = row[5 + index];
+      });
+      return call as StoredCall;
+    });
 }
 
 export function* scanCalls(

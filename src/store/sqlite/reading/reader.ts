@@ -126,7 +126,7 @@ export class SqliteReader implements StoreReader {
       const counters = connection.arrays<[string, number, number]>(sql`SELECT name, count, last FROM counters`);
       const one = (query: string) => connection.arrays<[number]>(sql.raw(query))[0]?.[0] ?? 0;
       return {
-        settings: { minPromptMs: connection.setting('min_prompt_ms') },
+        settings: connection.joinSettings(),
         counters: Object.fromEntries(counters.map(([name, count, last]) => [name, { count, last }])),
         records: connection.all(queryFile('sqlite/archived-records')),
         unjoinedParts: one('SELECT count(*) FROM waiting_parts WHERE key IS NULL'),

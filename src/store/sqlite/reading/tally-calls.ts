@@ -16,7 +16,13 @@ const figureAt = (columns: readonly Float64Array[], index: number, row: number) 
   (columns[FIGURES + index] as Float64Array)[row] as number;
 
 const addCall: AddRow<Tally> = (tally, columns, row, bits) => {
-  tally.add(bits, figureAt(columns, 0, row), figureAt(columns, 1, row), figureAt(columns, 2, row));
+  tally.add(
+    bits,
+    figureAt(columns, 0, row),
+    figureAt(columns, 1, row),
+    figureAt(columns, 2, row),
+    figureAt(columns, 3, row),
+  );
 };
 
 /** Whole days come from rollups where those can answer, and the rest from a scan. */
@@ -32,7 +38,7 @@ export function tallyCalls(connection: Connection, selection: Selection, groupin
   )) {
     if (canRollUp(SEALED_DIMENSIONS, selection, grouping) && isWholeDay(day * DAY, selection, groups)) {
       const rollup = { groups: brotliDecompressSync(index).toString(), tallies: brotliDecompressSync(tallies) };
-      addRollup(groups, day * DAY, rollup, SEALED_DIMENSIONS, selection, grouping);
+      addRollup(groups, day * DAY, rollup, selection, grouping);
     } else isPartial = true;
     connection.deadline.check();
   }
@@ -43,7 +49,7 @@ export function tallyCalls(connection: Connection, selection: Selection, groupin
       if (day * DAY < from || !isWholeDay(day * DAY, selection, groups, length)) continue;
       scan.add({ from, to: day * DAY });
       const [index, tallies] = connection.row(ROLLUP, day, length) as [string, Buffer];
-      addRollup(groups, day * DAY, { groups: index, tallies }, ROLLUP_DIMENSIONS, selection, grouping);
+      addRollup(groups, day * DAY, { groups: index, tallies }, selection, grouping);
       from = (day + length) * DAY;
     }
   }

@@ -1,3 +1,4 @@
+import { NO_PRIVATE_TEXT, PRIVATE_TEXTS } from '../../../calls/fields.ts';
 import { DEFAULT_PRIVACY } from '../../../sources/privacy/privacy.ts';
 import { Scrubber } from '../../../sources/privacy/scrubber.ts';
 import type { Retention } from '../../contract.ts';
@@ -37,7 +38,7 @@ function sealDay(connection: Connection, before: number): boolean {
   if (day * DAY >= before) return false;
   const groups = tallyDay(connection, day, SEALED_DIMENSIONS);
   if (groups.length > 0) {
-    const rollup = encodeRollup(groups);
+    const rollup = encodeRollup(groups, SEALED_DIMENSIONS);
     connection
       .prepare('INSERT INTO sealed_days VALUES (?, ?, ?)')
       .run(day, compress(Buffer.from(rollup.groups)), compress(rollup.tallies));
@@ -115,11 +116,11 @@ function dropCommands(connection: Connection, lookups: Lookups, before: number):
 
   const derivation = new Derivation(connection, lookups);
   const calls = connection.prepare<{ session: number; key: string }>(
-    'SELECT session, key FROM calls WHERE time >= ? AND time < ? AND command IS NOT NULL',
+    `SELECT session, key FROM calls WHERE time >= ? AND time < ? AND coalesce(${PRIVATE_TEXTS}) IS NOT NULL`,
   );
   for (const { session, key } of calls.all(from, to)) {
     const call = derivation.calls.open(session, key);
-    for (const part of call.parts) part.command = null;
+    for (const part of call.parts) Object.assign(part, NO_PRIVATE_TEXT);
     call.isChanged = true;
   }
   derivation.save();

@@ -27,8 +27,8 @@ const DERIVED_TABLES = [
 const ENTRIES_AT_ONCE = 2000;
 
 /** Runs inside the caller's transaction: readers see the old tables until it commits, and a kill keeps them. */
-export function rebuild(connection: Connection, settings: JoinSettings | undefined): { records: number } {
-  if (settings) connection.set('min_prompt_ms', settings.minPromptMs);
+export function rebuild(connection: Connection, settings: Partial<JoinSettings> = {}): { records: number } {
+  for (const [name, value] of Object.entries(settings)) connection.set(name, value);
   // If retention is midway through a day, only the old tables tell which later records belong to its sealed calls.
   const old = new Lookups(connection);
   while (removeHour(connection, old));

@@ -1,37 +1,37 @@
 import type { JoinSettings } from '../../../calls/call.ts';
+import { DETAIL_NAMES } from '../../../calls/fields.ts';
 import { joinParts } from '../../../calls/join-parts.ts';
 import { RECORD_LIMITS } from '../../../calls/limits.ts';
 import { type AddressedPart, addPart, indexOfPart, type Part } from '../../../calls/part.ts';
+import { neighbourhood, type Prompt, shareTimeLost } from '../../../calls/time-lost.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
-import { type Beside, decodeParts, encodeParts } from '../format/stored-parts.ts';
+import { BESIDE_NAMES, type Beside, decodeParts, encodeParts } from '../format/stored-parts.ts';
 import type { StaleHours } from './stale-hours.ts';
 
-const SELECT = 'SELECT id, time, trace_id, command, facts, parts FROM calls WHERE session = ? AND key = ?';
-const COLUMNS =
-  'time, origin, traits, wait_ms, execution_ms, duration_ms, trace_id, agent_id, parent_agent_id, command, facts, parts';
-const INSERT = `INSERT INTO calls (${COLUMNS}, session, key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
-const UPDATE = `UPDATE calls SET (${COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?`;
+const SELECT = `SELECT id, time, asked_at, parts, ${BESIDE_NAMES} FROM calls WHERE session = ? AND key = ?`;
+const COLUMNS = ['time', 'origin', 'traits', 'parts', ...DETAIL_NAMES];
+const INSERT = `INSERT INTO calls (${COLUMNS}, session, key) VALUES (${COLUMNS.map(() => '?')}, ?, ?)`;
+const UPDATE = `UPDATE calls SET (${COLUMNS}) = (${COLUMNS.map(() => '?')}) WHERE id = ?`;
+const PROMPTS = `SELECT id, time, key, asked_at, wait_ms, lost_ms FROM calls INDEXED BY prompts_by_session
+  WHERE session = ? AND asked_at >= ? AND asked_at < ?`;
 const PARENT = 'SELECT session, key FROM tool_spans JOIN calls ON id = call WHERE span = unhex(?)';
 const WAIT = `INSERT OR IGNORE INTO waiting_parts SELECT unhex(:parent), ?, ?, ?, ?, ?, ?
   WHERE (SELECT count(*) FROM waiting_parts WHERE parent = unhex(:parent)) < ${RECORD_LIMITS.partsPerCall - 1}`;
 const WAITING = 'SELECT time, session, key, part FROM waiting_parts WHERE parent = unhex(?)';
 
-type Text = string | null;
-type Row = [id: number, time: number, trace_id: Text, command: Text, facts: Text, parts: string];
+type Row = Beside & { id: number; asked_at: number | null; parts: string };
 
 interface OpenCall {
   readonly session: number;
   readonly key: string;
   /** Its row, if it has one. */
-  readonly stored: { id: number; time: number } | undefined;
+  readonly stored: Row | undefined;
   readonly parts: Part[];
   /** Its tool spans that are not yet in `tool_spans`. */
   readonly spans: string[];
   isChanged: boolean;
 }
-
-const alone = (time: number): Beside => ({ time, trace_id: null, command: null, facts: null });
 
 /** Joins the parts of one transaction to their calls, and writes each changed call once. */
 export class CallJoiner {
@@ -65,9 +65,8 @@ export class CallJoiner {
     }
     let call = calls.get(key);
     if (!call) {
-      const row = this.#connection.row<Row>(SELECT, session, key);
-      const stored = row && { id: row[0], time: row[1], trace_id: row[2], command: row[3], facts: row[4] };
-      const parts = row && stored ? decodeParts(row[5], stored, this.#lookups) : [];
+      const stored = this.#connection.prepare<Row>(SELECT).get(session, key);
+      const parts = stored ? decodeParts(stored.parts, stored, this.#lookups) : [];
       call = { session, key, stored, parts, spans: [], isChanged: false };
       calls.set(key, call);
     }
@@ -75,16 +74,27 @@ export class CallJoiner {
   }
 
   save(settings: JoinSettings, stale: StaleHours): void {
-    for (const calls of this.#bySession.values()) {
+    for (const [session, calls] of this.#bySession) {
+      const asked: number[] = [];
       for (const call of calls.values()) {
-        const id = call.isChanged ? this.#write(call, settings, stale) : call.stored?.id;
+        const id = call.isChanged ? this.#write(call, settings, stale, asked) : call.stored?.id;
         for (const span of call.spans)
           this.#connection.prepare('INSERT OR IGNORE INTO tool_spans VALUES (unhex(?), ?)').run(span, id);
+      }
+      if (session === 0 || asked.length === 0) continue;
+      const first = Math.min(...asked);
+      const { from, to } = neighbourhood(first, Math.max(...asked), settings);
+      const prompts = this.#connection.prepare<Prompt & { id: number; time: number }>(PROMPTS).all(session, from, to);
+      for (const { id, time, lost_ms } of shareTimeLost(prompts, first, settings)) {
+        this.#connection.prepare('UPDATE calls SET lost_ms = ? WHERE id = ?').run(lost_ms, id);
+        stale.mark('calls', time);
       }
     }
   }
 
-  #write({ session, key, stored, parts }: OpenCall, settings: JoinSettings, stale: StaleHours): number | undefined {
+  /** Adds to `asked` where the call was and is among its session's prompts. */
+  #write({ session, key, stored, parts }: OpenCall, settings: JoinSettings, stale: StaleHours, asked: number[]) {
+    if (stored?.asked_at) asked.push(stored.asked_at);
     if (stored) stale.mark('calls', stored.time);
     if (parts.length === 0) {
       if (stored) this.#connection.prepare('DELETE FROM calls WHERE id = ?').run(stored.id);
@@ -96,16 +106,10 @@ export class CallJoiner {
       call.time,
       this.#lookups.originId(call.origin),
       this.#lookups.traits.idOf(call.traits),
-      call.wait_ms,
-      call.execution_ms,
-      call.duration_ms,
-      call.trace_id,
-      call.agent_id,
-      call.parent_agent_id,
-      call.command,
-      call.facts,
       encodeParts(parts, call, this.#lookups),
+      ...DETAIL_NAMES.map((name) => call[name]),
     ];
+    if (call.asked_at) asked.push(call.asked_at);
     if (!stored) return Number(this.#connection.prepare(INSERT).run(...row, session, key).lastInsertRowid);
     this.#connection.prepare(UPDATE).run(...row, stored.id);
     return stored.id;
@@ -120,7 +124,7 @@ export class CallJoiner {
 
   #awaitParent(parent: string, session: number, key: string | null, part: Part, fingerprint: number): boolean {
     const time = Math.floor(part.time);
-    const stored = encodeParts([part], alone(time), this.#lookups);
+    const stored = encodeParts([part], { time }, this.#lookups);
     const origin = this.#lookups.originId(part.origin);
     return this.#connection.prepare(WAIT).run(fingerprint, time, origin, session, key, stored, { parent }).changes > 0;
   }
@@ -135,7 +139,7 @@ export class CallJoiner {
     if (waiting.length === 0) return;
     this.#connection.prepare('DELETE FROM waiting_parts WHERE parent = unhex(?)').run(span);
     for (const { time, session, key, part: stored } of waiting) {
-      const part = decodeParts(stored, alone(time), this.#lookups)[0] as Part;
+      const part = decodeParts(stored, { time }, this.#lookups)[0] as Part;
       const host = key === null ? call : this.open(session, key);
       const index = host === call ? -1 : indexOfPart(host.parts, part);
       if (index >= 0) {

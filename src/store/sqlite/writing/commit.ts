@@ -6,8 +6,7 @@ import type { Lookups } from '../format/lookup-table.ts';
 import type { Piece } from '../reading/shelves.ts';
 import { Archiver } from './archive.ts';
 import { derive } from './derivation.ts';
-import { EntryUnpacker } from './entry-unpacker.ts';
-import type { PackedEntries } from './packed-entries.ts';
+import { EntryUnpacker, type PackedEntries } from './packed-entries.ts';
 import type { Seen } from './seen.ts';
 
 export interface Write {

@@ -62,7 +62,7 @@ export class Derivation {
 
   /** Returns the hours that it made stale. */
   save(): string[] {
-    this.calls.save({ minPromptMs: this.#connection.setting('min_prompt_ms') }, this.stale);
+    this.calls.save(this.#connection.joinSettings(), this.stale);
     this.#sessions.save();
     const day = Math.floor(Math.max(this.#latest, this.stale.latest) / DAY);
     const keep = this.#connection.prepare('UPDATE origins SET last_day = ? WHERE id = ? AND last_day < ?');

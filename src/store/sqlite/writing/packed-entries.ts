@@ -1,6 +1,7 @@
 import type { Origin } from '../../../calls/origin.ts';
-import type { AddressedPart } from '../../../calls/part.ts';
+import type { AddressedPart, Part } from '../../../calls/part.ts';
 import type { Usage } from '../../../calls/usage.ts';
+import { blankRows } from '../../../runtime/blank-row.ts';
 import type { Entry } from '../../../sources/entry.ts';
 
 /** What the derived tables take from an entry. */
@@ -8,13 +9,21 @@ export type Facts = Omit<Entry, 'signal' | 'name' | 'source' | 'bytes'>;
 
 /** Entries on their way to the writer's thread. Copying them there as objects would cost more than storing them. */
 export interface PackedEntries {
-  /** Each field in turn. A text or an origin is its index; a number or truth value that is absent is NaN. */
+  /** Each value in turn. A text or an origin is its index. */
   readonly numbers: Float64Array<ArrayBuffer>;
   /** Where each entry starts. */
   readonly starts: Int32Array;
   readonly texts: readonly (string | null)[];
   readonly origins: readonly Origin[];
+  /** The keys of a part and of usage, as the first of each had them. */
+  readonly keys: Readonly<Partial<Record<Shape, readonly string[]>>>;
 }
+
+type Shape = 'part' | 'usage';
+
+// An object is a tag and a value for each key that is not null, and then `END`. A tag is the key's index and a type.
+const [NUMBER, TEXT, TRUTH, ORIGIN, TYPES] = [0, 1, 2, 3, 4];
+const END = -1;
 
 export class EntryPacker {
   #numbers = new Float64Array(256);
@@ -23,15 +32,14 @@ export class EntryPacker {
   readonly #texts: (string | null)[] = [null];
   readonly #textIndexes = new Map<string, number>();
   readonly #origins = new Map<Origin, number>();
+  readonly #keys: Partial<Record<Shape, string[]>> = {};
 
   add({ time, fingerprint, series, origin, session, parts, usage }: Facts): void {
-    if (!this.#origins.has(origin)) this.#origins.set(origin, this.#origins.size);
     this.#starts.push(this.#length);
-    this.#number(time).#number(fingerprint).#text(session).#number(series);
-    this.#number(this.#origins.get(origin) as number).#number(parts.length);
-    for (const part of parts) this.#part(part);
-    this.#text(usage?.from ?? null);
-    if (usage) this.#usage(usage);
+    this.#number(time).#number(fingerprint).#text(session).#number(series).#origin(origin).#number(parts.length);
+    for (const { part, key, parent, span } of parts) this.#text(key).#once(parent).#once(span).#object('part', part);
+    this.#number(usage ? 1 : 0);
+    if (usage) this.#object('usage', usage);
   }
 
   finish(): PackedEntries {
@@ -40,39 +48,41 @@ export class EntryPacker {
       starts: Int32Array.from(this.#starts),
       texts: this.#texts,
       origins: [...this.#origins.keys()],
+      keys: this.#keys,
     };
   }
 
-  /** A part has its entry's origin. */
-  #part({ part, key, parent, span }: AddressedPart): void {
-    this.#text(key).#once(parent).#once(span).#text(part.kind).#once(part.id);
-    this.#number(part.time).#number(part.sequence).#text(part.trace_id).#number(part.duration_ms);
-    this.#text(part.tool_name).#truth(part.success).#text(part.decision).#text(part.source);
-    this.#text(part.permission_mode).#text(part.bash_command_class).#text(part.bash_argv0);
-    this.#truth(part.is_derived).#truth(part.names_agent).#text(part.agent_id).#text(part.parent_agent_id);
-    this.#text(part.command).#text(part.error_class).#text(part.classifier_verdict).#text(part.classifier_category);
-    this.#text(part.environment).#text(part.facts);
+  #object(shape: Shape, object: object): void {
+    this.#keys[shape] ??= Object.keys(object);
+    const keys = this.#keys[shape];
+    let place = -1;
+    for (const key in object) {
+      const value: unknown = object[key as never];
+      place++;
+      if (value === null) continue;
+      if (keys[place] !== key && !keys.includes(key)) keys.push(key);
+      const tag = (keys[place] === key ? place : keys.indexOf(key)) * TYPES;
+      if (typeof value === 'string') this.#number(tag + TEXT).#text(value);
+      else if (typeof value === 'number') this.#number(tag + NUMBER).#number(value);
+      else if (typeof value === 'boolean') this.#number(tag + TRUTH).#number(Number(value));
+      else this.#number(tag + ORIGIN).#origin(value as Origin);
+    }
+    this.#number(END);
   }
 
-  #usage(usage: Usage): void {
-    this.#once(usage.request_id).#number(usage.time).#number(usage.start).#text(usage.model);
-    this.#number(usage.duration_ms).#text(usage.agent_id).#number(usage.cost_usd);
-    this.#number(usage.input_tokens).#number(usage.output_tokens);
-    this.#number(usage.cache_read_tokens).#number(usage.cache_creation_tokens);
-  }
-
-  #number(value: number | null): this {
+  #number(value: number): this {
     if (this.#length === this.#numbers.length) {
       const grown = new Float64Array(this.#length * 2);
       grown.set(this.#numbers);
       this.#numbers = grown;
     }
-    this.#numbers[this.#length++] = value ?? Number.NaN;
+    this.#numbers[this.#length++] = value;
     return this;
   }
 
-  #truth(value: boolean | null): this {
-    return this.#number(value === null ? null : Number(value));
+  #origin(origin: Origin): this {
+    if (!this.#origins.has(origin)) this.#origins.set(origin, this.#origins.size);
+    return this.#number(this.#origins.get(origin) as number);
   }
 
   /** For a text that is likely to come again. */
@@ -86,5 +96,77 @@ export class EntryPacker {
 
   #once(text: string | null): this {
     return this.#number(text === null ? 0 : this.#texts.push(text) - 1);
+  }
+}
+
+/** Reads entries by their number. */
+export class EntryUnpacker {
+  readonly #packed: PackedEntries;
+  readonly #blanks: Record<Shape, Record<string, unknown>>;
+  #at = 0;
+
+  constructor(packed: PackedEntries) {
+    this.#packed = packed;
+    this.#blanks = { part: blankRows(packed.keys.part ?? [])(), usage: blankRows(packed.keys.usage ?? [])() };
+  }
+
+  get length(): number {
+    return this.#packed.starts.length;
+  }
+
+  time(entry: number): number {
+    return this.#seek(entry, 0).#next();
+  }
+
+  fingerprint(entry: number): number {
+    return this.#seek(entry, 1).#next();
+  }
+
+  session(entry: number): string | null {
+    return this.#seek(entry, 2).#text();
+  }
+
+  facts(entry: number): Facts {
+    const time = this.time(entry);
+    const fingerprint = this.#next();
+    const session = this.#text();
+    const series = this.#next();
+    const origin = this.#origin();
+    const parts: AddressedPart[] = new Array(this.#next());
+    for (let index = 0; index < parts.length; index++) {
+      parts[index] = { key: this.#text(), parent: this.#text(), span: this.#text(), part: this.#object<Part>('part') };
+    }
+    const usage = this.#next() ? this.#object<Usage>('usage') : null;
+    return { time, fingerprint, series, origin, session, parts, usage };
+  }
+
+  #object<T>(shape: Shape): T {
+    const keys = this.#packed.keys[shape] as string[];
+    const object = { ...this.#blanks[shape] };
+    for (let tag = this.#next() | 0; tag !== END; tag = this.#next() | 0) {
+      const type = tag % TYPES;
+      const key = keys[(tag - type) / TYPES] as string;
+      if (type === TEXT) object[key] = this.#text();
+      else if (type === ORIGIN) object[key] = this.#origin();
+      else object[key] = type === NUMBER ? this.#next() : this.#next() === 1;
+    }
+    return object as T;
+  }
+
+  #seek(entry: number, field: number): this {
+    this.#at = (this.#packed.starts[entry] as number) + field;
+    return this;
+  }
+
+  #next(): number {
+    return this.#packed.numbers[this.#at++] as number;
+  }
+
+  #text(): string | null {
+    return this.#packed.texts[this.#next() | 0] as string | null;
+  }
+
+  #origin(): Origin {
+    return this.#packed.origins[this.#next() | 0] as Origin;
   }
 }

@@ -4,7 +4,7 @@ import { encodeRollup, ROLLUP_DIMENSIONS } from '../../tallies/rollup.ts';
 import { DAY, HOUR } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import { encodeBlock, originsIn, toColumns } from '../format/block.ts';
-import type { FactTable } from '../format/fact-tables.ts';
+import { columnsOf, type FactTable } from '../format/fact-tables.ts';
 import { allOf, rowConditions } from '../reading/conditions.ts';
 import { figureColumns } from '../reading/fact-scan.ts';
 import { tallyDay } from '../reading/tally-calls.ts';
@@ -26,8 +26,8 @@ export function summariseHour(connection: Connection, facts: FactTable, hour: nu
   if (rows.length > 0) {
     const block = toColumns(rows, columns.length);
     connection
-      .prepare('INSERT INTO blocks VALUES (?, ?, ?, ?)')
-      .run(facts, hour, originsIn(block), encodeBlock(block, hour * HOUR));
+      .prepare('INSERT INTO blocks VALUES (?, ?, ?, ?, ?)')
+      .run(facts, hour, originsIn(block), encodeBlock(block, hour * HOUR), columnsOf(facts).join());
   }
   if (facts !== 'calls') return;
 
@@ -53,7 +53,7 @@ function rollUp(connection: Connection, day: number, days: number): boolean {
     return false;
   const groups = tallyDay(connection, day, ROLLUP_DIMENSIONS, days);
   if (groups.length === 0 || groups.length > MOST_ROLLUP_GROUPS) return false;
-  const rollup = encodeRollup(groups);
+  const rollup = encodeRollup(groups, ROLLUP_DIMENSIONS);
   connection.prepare('INSERT INTO rollups VALUES (?, ?, ?, ?)').run(day, days, rollup.groups, rollup.tallies);
   return true;
 }

@@ -36,7 +36,7 @@ const methods = {
       for (const [user, team] of roster)
         connection.prepare('INSERT OR REPLACE INTO roster VALUES (?, ?)').run(user, team);
     }),
-  rebuild: async (changed: JoinSettings | undefined) =>
+  rebuild: async (changed: Partial<JoinSettings> | undefined) =>
     (await open()).reshape((connection) => rebuild(connection, changed)),
   restore: async (lasting: Lasting) => (await open()).run((connection) => restore(connection, lasting)),
   prune: async (retention: Retention) => {

@@ -1,0 +1,58 @@
+import { type Call, type DraftCall, emptyCall } from '../../../calls/call.ts';
+import { DETAIL_NAMES, FIELDS, type FieldName, namesOf, SHOWN_NAMES, TRAIT_NAMES } from '../../../calls/fields.ts';
+import { countBits } from '../../../calls/measures.ts';
+import type { Origin } from '../../../calls/origin.ts';
+import { bucketOf } from '../../tallies/distribution.ts';
+import { ABSENT } from '../../tallies/sums.ts';
+
+// A duration is kept in whole microseconds, or as `ABSENT`. A missing trait or id is the empty text.
+
+const isDuration = (name: FieldName) => FIELDS[name].type === 'duration';
+const isLabel = (name: FieldName) => ['trait', 'list', 'id'].includes(FIELDS[name].type);
+const DURATIONS = namesOf('duration').map((name) => [name, columnOf(name), name.replace(/_ms$/, '_bucket')] as const);
+
+export function columnOf(name: FieldName | 'time'): string {
+  return name.replace(/_ms$/, '_us');
+}
+
+/** A call as a row of `calls`. An insert leaves out what the table has no column for. */
+export function columnsOfCall({ origin, traits, ...call }: Call) {
+  const row: Record<string, unknown> = Object.assign({ counts_in: countBits(traits) }, origin, traits, call);
+  for (const [name, column, bucket] of DURATIONS) {
+    row[column] = call[name] === null ? ABSENT : Math.round(call[name] * 1000);
+    row[bucket] = bucketOf(call[name] ?? 0);
+  }
+  return row;
+}
+
+const DETAILS = DETAIL_NAMES.map((name) => [name, columnOf(name), isDuration(name)] as const);
+
+export function callOfColumns(row: Readonly<Record<string, unknown>>, origin: Origin): DraftCall {
+  const call = emptyCall(row.time as number, origin);
+  for (const name of TRAIT_NAMES) if (row[name]) call.traits[name] = row[name] as never;
+  for (const [name, column, isTimed] of DETAILS) {
+    const value = row[column];
+    if (value !== (isTimed ? ABSENT : '')) call[name] = (isTimed ? (value as number) / 1000 : value) as never;
+  }
+  return call;
+}
+
+const orNull = (name: string) => `nullIf(toString(c.${name}), '') AS ${name}`;
+const state = (name: string) => `(SELECT argMax(value, changed) FROM state WHERE name = '${name}')`;
+const roster = (list: string) => `(SELECT argMax(${list}, changed) FROM roster)`;
+
+function inView(name: FieldName): string {
+  if (isDuration(name)) return `if(${columnOf(name)} < 0, NULL, ${columnOf(name)} / 1000) AS ${name}`;
+  return isLabel(name) ? orNull(name) : name;
+}
+
+/** Public and stable: docs/sql.md. */
+export const TOOL_CALLS = `SELECT
+    fromUnixTimestamp64Milli(c.time, 'UTC') AS time, c.time AS time_ms, ${orNull('session_id')},
+    if(startsWith(key, 'span:'), NULL, key) AS tool_use_id, ${SHOWN_NAMES.map(inView).join(', ')}, ${orNull('user')},
+    coalesce(nullIf(transform(toString(c.user), ${roster('users')}, ${roster('teams')}, ''), ''),
+      nullIf(JSONExtractString(toString(c.resource), 'team.id'), '')) AS team,
+    ${['repository', 'entrypoint', 'version', 'service', 'resource'].map(orNull).join(', ')}
+  FROM calls AS c FINAL
+  WHERE NOT is_gone AND generation = JSONExtractUInt(${state('generation')}, 'id')
+    AND c.time >= JSONExtractInt(${state('watermark')})`;
