@@ -9,6 +9,7 @@ export async function up(schema: Schema): Promise<void> {
   await schema.alterTable('calls', [
     ...added(
       LABEL,
+      'model',
       'mcp_server',
       'prompt_reason',
       'purpose',

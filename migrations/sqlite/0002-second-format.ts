@@ -10,6 +10,7 @@ const FIRST_PART_FIELDS =
 // docs/format.md says what each table holds.
 const STATEMENTS = [
   ...addColumns('traits', [
+    'model TEXT',
     'mcp_server TEXT',
     'prompt_reason TEXT',
     'purpose TEXT',

@@ -73,6 +73,7 @@ export const FIELDS = {
     values: ['spans', 'events', 'both', 'transcript'],
     description: 'What the call was built from: spans, events, both, or only a transcript',
   },
+  model: { type: 'trait', description: 'The model that asked for the call' },
   mcp_server: { type: 'trait', description: 'The server of an MCP tool' },
   prompt_reason: { type: 'trait', description: 'Why the client asked, where it says' },
   purpose: { type: 'trait', description: 'What the main program is for; null without command text' },

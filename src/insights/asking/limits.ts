@@ -28,7 +28,6 @@ export const AGGREGATE_DIMENSIONS: readonly Dimension[] = [
   'version',
   'service',
   'team',
-  'model',
   `${RESOURCE_PREFIX}${TEAM_ATTRIBUTE}`,
 ];
 

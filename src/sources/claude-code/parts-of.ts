@@ -75,6 +75,7 @@ function eventPart({ attributes, traceId }: Log, part: Part): AddressedPart {
   } else {
     part.decision = known(attributes.get('decision'));
     part.source = known(attributes.get('source'));
+    part.model = known(attributes.get('model'));
     part.permission_mode = known(attributes.get('permission_mode'));
     part.classifier_verdict = known(attributes.get('classifier_verdict'));
     part.classifier_category = known(attributes.get('classifier_category'));
