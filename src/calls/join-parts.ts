@@ -1,9 +1,9 @@
-import { isSdkPart, joinSdkParts } from '../sources/claude-sdk/sdk-parts.ts';
-import { toMicrosecond } from '../sources/coerce.ts';
 import { BASH, type Call, type DecidedBy, type DraftCall, emptyCall, type JoinSettings } from './call.ts';
 import { FIELD_NAMES, FIELDS, listText, membersOf } from './fields.ts';
+import { toMicrosecond } from './limits.ts';
 import { mergeOrigins } from './origin.ts';
 import { compareParts, PART_KINDS, type Part, type PartKind } from './part.ts';
+import { isSdkPart, joinSdkParts } from './sdk/join-sdk-parts.ts';
 import { ASKED_WITHIN_MS, QUESTION_TOOLS } from './time-lost.ts';
 
 /**

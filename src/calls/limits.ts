@@ -18,3 +18,6 @@ export const RECORD_LIMITS = {
 } as const;
 
 export const TRUNCATED = '…[truncated]';
+
+/** Durations are kept to the microsecond. */
+export const toMicrosecond = (ms: number): number => Math.round(ms * 1000) / 1000;

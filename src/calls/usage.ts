@@ -1,7 +1,6 @@
 import type { Log, OtlpRecord, Point, Span } from '../otlp/records.ts';
 import { spanDuration } from '../sources/claude-code/parts-of.ts';
 import { amount, label, milliseconds } from '../sources/coerce.ts';
-import { CLAUDE_SDK } from '../sources/record-name.ts';
 
 export const USAGE_AMOUNTS = [
   'cost_usd',
@@ -48,7 +47,7 @@ export function usageRank({ from, request_id }: Usage): number {
 export function usageOf(record: OtlpRecord, name: string, time: number): Usage | null {
   if (record.signal === 'logs') return name === 'api_request' ? requestOf(record, 'event', time) : null;
   if (record.signal === 'metrics') return pointOf(record, name);
-  const isSdk = name.startsWith(CLAUDE_SDK);
+  const isSdk = name.startsWith('anthropic.');
   if (!isSdk && name !== 'claude_code.llm_request') return null;
   const end = time + (milliseconds(record.end - time) ?? 0);
   const request = isSdk ? sdkRequestOf(record, end) : requestOf(record, 'span', end);

@@ -1,7 +1,8 @@
 import { type Dimension, type OriginDimension, RESOURCE_PREFIX } from '../calls/dimensions.ts';
-import { type Origin, originOf, sessionOf } from '../calls/origin.ts';
+import type { Origin } from '../calls/origin.ts';
 import { type TeamOf, teamsBy } from '../calls/person.ts';
 import type { OtlpRecord } from '../otlp/records.ts';
+import { originOf, sessionOf } from '../sources/origin-of.ts';
 import { recordTime } from '../sources/record-name.ts';
 import { eachRecord } from '../store/chunk-entries.ts';
 import type { Filter, Selection, StoreReader } from '../store/contract.ts';

@@ -1,9 +1,9 @@
 import Type from 'typebox';
 import { type Dimension, RECORD_DIMENSIONS } from '../calls/dimensions.ts';
 import { invalid } from '../runtime/problem.ts';
+import { CLAUDE_CODE } from '../sources/claude-code/claude-code.ts';
 import { asText } from '../sources/coerce.ts';
 import { entryOf } from '../sources/entry.ts';
-import { CLAUDE_CODE } from '../sources/record-name.ts';
 import type { Grouping } from '../store/contract.ts';
 import { Groups } from '../store/tallies/groups.ts';
 import { type ArchivedEvent, archivedEvents } from './archived-events.ts';

@@ -1,4 +1,4 @@
-import { RECORD_LIMITS } from '../calls/limits.ts';
+import { RECORD_LIMITS, toMicrosecond } from '../calls/limits.ts';
 import type { Value } from '../otlp/records.ts';
 import { BadRecord } from '../otlp/rejections.ts';
 
@@ -29,9 +29,7 @@ export function milliseconds(value: Value | undefined): number | null {
   return number === null ? null : toMicrosecond(number);
 }
 
-export function toMicrosecond(ms: number): number {
-  return Math.round(ms * 1000) / 1000;
-}
+export { toMicrosecond };
 
 export function truth(value: Value | undefined): boolean | null {
   if (typeof value === 'boolean') return value;

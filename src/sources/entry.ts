@@ -1,14 +1,14 @@
 import { RECORD_LIMITS } from '../calls/limits.ts';
-import { type Origin, originOf, sessionOf } from '../calls/origin.ts';
+import type { Origin } from '../calls/origin.ts';
 import type { AddressedPart } from '../calls/part.ts';
 import { HASH_RANGE } from '../calls/text-hash.ts';
-import { type Usage, usageOf } from '../calls/usage.ts';
+import type { Usage } from '../calls/usage.ts';
 import type { SourceBytes } from '../otlp/protobuf/request-builder.ts';
 import type { OtlpRecord, Signal } from '../otlp/records.ts';
 import { BadRecord } from '../otlp/rejections.ts';
-import { partsOf } from './claude-code/parts-of.ts';
 import { instanceOf, seriesOf } from './fingerprint.ts';
-import { recordTime } from './record-name.ts';
+import { originOf, sessionOf } from './origin-of.ts';
+import { recordTime, sourceOf } from './record-name.ts';
 
 /** A scrubbed record with everything derived from it: what a store is given to write. */
 export interface Entry {
@@ -41,6 +41,7 @@ export function entryOf(record: OtlpRecord, name: string): Entry {
   if (source.resourceBytes.length + source.scopeBytes.length > RECORD_LIMITS.sourceBytes) {
     throw new BadRecord(`the resource and scope are over ${RECORD_LIMITS.sourceBytes} bytes`);
   }
+  const reader = sourceOf(name);
   const origin = originOf(record);
   const series = seriesOf(record, name, origin);
   return {
@@ -53,8 +54,8 @@ export function entryOf(record: OtlpRecord, name: string): Entry {
     bytes,
     origin,
     session: sessionOf(record),
-    parts: partsOf(record, name, time, origin),
-    usage: usageOf(record, name, time),
+    parts: reader.partsOf(record, name, time, origin),
+    usage: reader.usageOf(record, name, time),
   };
 }
 

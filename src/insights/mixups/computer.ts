@@ -1,11 +1,5 @@
 import { posix } from 'node:path';
-import {
-  type Effect,
-  MAX_EFFECTS,
-  MAX_SUBJECT_LENGTH,
-  REMOVE_ANYTHING,
-  type Script,
-} from '../../sources/claude-sdk/facts.ts';
+import { type Effect, MAX_EFFECTS, MAX_SUBJECT_LENGTH, REMOVE_ANYTHING, type Script } from '../../calls/sdk/effects.ts';
 import type { StoredCall } from '../../store/contract.ts';
 import { Files, type Proof } from './files.ts';
 import type { Journal, JournalMap } from './journal.ts';

@@ -1,14 +1,14 @@
-import type { Facts } from '../../sources/claude-sdk/facts.ts';
+import type { SdkDetails } from '../../calls/sdk/effects.ts';
 import type { StoredCall } from '../../store/contract.ts';
 
 /** A call in its conversation. It has several next ones where a history was continued more than once. */
 export interface Step {
   readonly call: StoredCall;
-  readonly facts: Facts;
+  readonly facts: SdkDetails;
   readonly next: Step[];
 }
 
-export const factsOf = (call: StoredCall): Facts => JSON.parse(call.facts ?? '{"effects":[],"missing":[]}');
+export const factsOf = (call: StoredCall): SdkDetails => JSON.parse(call.facts ?? '{"effects":[],"missing":[]}');
 
 /** Equal for one call, however it was read. */
 export const callId = (call: StoredCall, key = call.key): string => `${call.session_id ?? ''} ${key}`;

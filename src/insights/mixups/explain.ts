@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Complaint } from '../../sources/claude-sdk/facts.ts';
+import type { Complaint } from '../../calls/sdk/effects.ts';
 import type { StoredCall } from '../../store/contract.ts';
 import type { Computer, Setting } from './computer.ts';
 import type { Proof } from './files.ts';

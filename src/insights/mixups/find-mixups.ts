@@ -1,5 +1,5 @@
-import { type Complaint, type Effect, isPathVerb } from '../../sources/claude-sdk/facts.ts';
-import { isSamePath } from '../../sources/claude-sdk/subjects.ts';
+import { type Complaint, type Effect, isPathVerb } from '../../calls/sdk/effects.ts';
+import { isSamePath } from '../../calls/sdk/subjects.ts';
 import type { StoredCall } from '../../store/contract.ts';
 import { Computer } from './computer.ts';
 import { conversationsOf, type Step } from './conversations.ts';

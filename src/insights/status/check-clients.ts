@@ -1,5 +1,5 @@
+import { CLAUDE_CODE } from '../../sources/claude-code/claude-code.ts';
 import { FIRST_VERSION_WITH_CLASS, isOlderThan } from '../../sources/claude-code/versions.ts';
-import { CLAUDE_CODE } from '../../sources/record-name.ts';
 import type { Group } from '../../store/contract.ts';
 import type { Tally } from '../../store/tallies/tally.ts';
 import { unlessForbidden } from '../asking/limits.ts';

@@ -1,5 +1,5 @@
-import { originOf } from '../../calls/origin.ts';
 import { contentOf, SDK_REQUEST } from '../../sources/claude-sdk/sightings.ts';
+import { originOf } from '../../sources/origin-of.ts';
 import { eachRecord } from '../../store/chunk-entries.ts';
 import type { Check, Finding } from './finding.ts';
 

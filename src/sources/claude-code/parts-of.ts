@@ -3,9 +3,7 @@ import { type AddressedPart, emptyPart, type Part, type PartKind, SPAN_KEY_PREFI
 import type { Attributes } from '../../otlp/protobuf/attributes.ts';
 import type { Log, OtlpRecord, Span } from '../../otlp/records.ts';
 import { classify } from '../../shell/classify.ts';
-import { sdkPartsOf } from '../claude-sdk/sdk-parts.ts';
 import { amount, known, label, milliseconds, truth } from '../coerce.ts';
-import { CLAUDE_SDK } from '../record-name.ts';
 import { DERIVED_CLASS, DERIVED_PROGRAM } from './command-text.ts';
 import { commandOf } from './tool-input.ts';
 import { FIRST_VERSION_WITH_AGENT_ON_EVENTS, isAtLeast } from './versions.ts';
@@ -25,8 +23,7 @@ const NONE: readonly AddressedPart[] = [];
 export function partsOf(record: OtlpRecord, name: string, time: number, origin: Origin): readonly AddressedPart[] {
   if (record.signal === 'traces') {
     const kind = SPAN_KINDS.get(name);
-    if (kind) return [spanPart(record, emptyPart(kind, record.spanId, time, origin))];
-    return name.startsWith(CLAUDE_SDK) ? sdkPartsOf(record, time, origin) : NONE;
+    return kind ? [spanPart(record, emptyPart(kind, record.spanId, time, origin))] : NONE;
   }
   const kind = EVENT_KINDS.get(name);
   return kind && record.signal === 'logs' ? [eventPart(record, emptyPart(kind, null, time, origin))] : NONE;

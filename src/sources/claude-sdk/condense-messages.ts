@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import type { Report, Side } from '../../calls/sdk/effects.ts';
 import type { Attributes } from '../../otlp/protobuf/attributes.ts';
 import type { Changes } from '../../otlp/protobuf/edit-record.ts';
 import { BadRecord } from '../../otlp/rejections.ts';
@@ -8,7 +9,6 @@ import { maskSecrets } from '../../shell/secrets/mask-secrets.ts';
 import { maskCommand, withoutDocuments } from '../claude-code/command-text.ts';
 import { truth } from '../coerce.ts';
 import type { Keeping } from '../privacy/scrub-values.ts';
-import type { Report, Side } from './facts.ts';
 import { readInput } from './input/read-input.ts';
 import { readOutput } from './output/read-output.ts';
 import { isObject, readMessages, type ToolPart } from './read-messages.ts';
@@ -23,7 +23,7 @@ const remembered = { maxSize: 8_000_000, sizeCalculation: (value: object) => JSO
 const inputs = new LRUCache<string, Asked>(remembered);
 const reports = new LRUCache<string, Report>(remembered);
 
-/** Adds to `changes` the masked facts that stand in for an SDK span's messages. Facts that it already has stay. */
+/** Adds to `changes` the masked facts that stand in for an SDK span's messages. SdkDetails that it already has stay. */
 export function condenseMessages(
   attributes: Attributes,
   { commands: keepsCommand, content: keepsContent }: Keeping,

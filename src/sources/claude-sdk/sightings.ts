@@ -1,6 +1,3 @@
-import type { Attributes } from '../../otlp/protobuf/attributes.ts';
-import type { Value } from '../../otlp/records.ts';
-import { BadRecord } from '../../otlp/rejections.ts';
 import {
   type Intent,
   LACKS,
@@ -10,7 +7,10 @@ import {
   type Report,
   type Side,
   VERBS,
-} from './facts.ts';
+} from '../../calls/sdk/effects.ts';
+import type { Attributes } from '../../otlp/protobuf/attributes.ts';
+import type { Value } from '../../otlp/records.ts';
+import { BadRecord } from '../../otlp/rejections.ts';
 import { isObject, parseJson } from './read-messages.ts';
 
 /** Archived in place of a request's messages: its sightings, as JSON. Absent if the span came without content. */

@@ -1,6 +1,6 @@
-import { inherited, USER_ATTRIBUTES } from '../../calls/origin.ts';
 import { caseless } from '../../calls/person.ts';
 import type { OtlpRecord } from '../../otlp/records.ts';
+import { inherited, USER_ATTRIBUTES } from '../origin-of.ts';
 
 /** Every id by which a record names its sender, the most telling first. */
 export function personalIds(record: OtlpRecord): string[] {

@@ -1,14 +1,15 @@
 import { LRUCache } from 'lru-cache';
-import { originOf } from '../../calls/origin.ts';
 import type { Attributes } from '../../otlp/protobuf/attributes.ts';
 import { type Changes, editRecord, editSource } from '../../otlp/protobuf/edit-record.ts';
 import type { OtlpRecord, Source, Value } from '../../otlp/records.ts';
 import { classify } from '../../shell/classify.ts';
 import { maskSecrets } from '../../shell/secrets/mask-secrets.ts';
+import { CLAUDE_CODE } from '../claude-code/claude-code.ts';
 import { DERIVED_CLASS, DERIVED_PROGRAM } from '../claude-code/command-text.ts';
 import { commandOf } from '../claude-code/tool-input.ts';
+import { CLAUDE_SDK } from '../claude-sdk/claude-sdk.ts';
 import { condenseMessages } from '../claude-sdk/condense-messages.ts';
-import { CLAUDE_CODE, CLAUDE_SDK } from '../record-name.ts';
+import { originOf } from '../origin-of.ts';
 import { type AttributeKind, attributeKinds } from './attribute-kinds.ts';
 import { type Privacy, pseudonym } from './privacy.ts';
 import { type Keeping, maskValue, scrubValue } from './scrub-values.ts';

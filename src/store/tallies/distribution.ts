@@ -1,4 +1,4 @@
-import { toMicrosecond } from '../../sources/coerce.ts';
+import { toMicrosecond } from '../../calls/limits.ts';
 
 /** Up to this many values are kept as they are, so that small groups have exact percentiles. */
 export const MOST_EXACT = 256;

@@ -1,6 +1,6 @@
+import { toMicrosecond } from '../../calls/limits.ts';
 import { COUNT_NAMES, type Counts, DISTRIBUTION_NAMES, type DistributionName } from '../../calls/measures.ts';
 import { blankRows } from '../../runtime/blank-row.ts';
-import { toMicrosecond } from '../../sources/coerce.ts';
 import { Distribution } from './distribution.ts';
 
 const PROMPT = 1 << COUNT_NAMES.indexOf('prompts');

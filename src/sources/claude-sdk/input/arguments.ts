@@ -1,4 +1,4 @@
-import type { Effect } from '../facts.ts';
+import type { Effect } from '../../../calls/sdk/effects.ts';
 
 /** What a program does, given its arguments. */
 export type Rule = (args: readonly string[]) => Effect[];

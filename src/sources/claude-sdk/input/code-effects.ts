@@ -1,5 +1,5 @@
-import { type Effect, each, inChildProcess, REMOVE_ANYTHING, unproven, type Verb } from '../facts.ts';
-import { hostsIn, looksLikePath } from '../subjects.ts';
+import { type Effect, each, inChildProcess, REMOVE_ANYTHING, unproven, type Verb } from '../../../calls/sdk/effects.ts';
+import { hostsIn, looksLikePath } from '../../../calls/sdk/subjects.ts';
 import { argumentsAt, evaluate, literalsIn } from './expressions.ts';
 import { sqlEffects } from './sql-effects.ts';
 

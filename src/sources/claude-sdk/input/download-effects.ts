@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { each } from '../facts.ts';
+import { each } from '../../../calls/sdk/effects.ts';
 import { type Rule, valuesOf } from './arguments.ts';
 
 const fileOfUrl = (args: readonly string[]) =>

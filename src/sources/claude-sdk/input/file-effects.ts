@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { type Effect, each, lasts, REMOVE_ANYTHING } from '../../../calls/sdk/effects.ts';
+import { looksLikePath } from '../../../calls/sdk/subjects.ts';
 import { wordsOf } from '../../../shell/words-of.ts';
-import { type Effect, each, lasts, REMOVE_ANYTHING } from '../facts.ts';
-import { looksLikePath } from '../subjects.ts';
 import { operandsOf, type Rule, valuesOf } from './arguments.ts';
 import { curl, wget } from './download-effects.ts';
 import { sqlEffects } from './sql-effects.ts';

@@ -1,6 +1,6 @@
+import { type Effect, each, REMOVE_ANYTHING } from '../../../calls/sdk/effects.ts';
+import { looksLikePath } from '../../../calls/sdk/subjects.ts';
 import { wordsOf } from '../../../shell/words-of.ts';
-import { type Effect, each, REMOVE_ANYTHING } from '../facts.ts';
-import { looksLikePath } from '../subjects.ts';
 import { valuesOf } from './arguments.ts';
 
 const OUTPUT_OPTION = /^(?:-o|--?(?:out|output|outfile|dest|save|export|result)(?:[-_](?:file|path|dir|to))?)$/;

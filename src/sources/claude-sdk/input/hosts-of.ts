@@ -1,5 +1,5 @@
+import { hostsIn } from '../../../calls/sdk/subjects.ts';
 import { wordsOf } from '../../../shell/words-of.ts';
-import { hostsIn } from '../subjects.ts';
 import { operandsOf, valuesOf } from './arguments.ts';
 
 const TAKES_A_HOST = wordsOf('ssh ping nc dig nslookup host telnet curl wget');

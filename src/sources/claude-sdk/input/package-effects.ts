@@ -1,5 +1,5 @@
+import { type Effect, each } from '../../../calls/sdk/effects.ts';
 import { wordsOf } from '../../../shell/words-of.ts';
-import { type Effect, each } from '../facts.ts';
 
 const ECOSYSTEMS: ReadonlyMap<string, string> = new Map(
   Object.entries({

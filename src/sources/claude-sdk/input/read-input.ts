@@ -1,5 +1,12 @@
+import {
+  type Effect,
+  type Intent,
+  lasts,
+  MAX_EFFECTS,
+  MAX_SUBJECT_LENGTH,
+  storable,
+} from '../../../calls/sdk/effects.ts';
 import { maskSecrets } from '../../../shell/secrets/mask-secrets.ts';
-import { type Effect, type Intent, lasts, MAX_EFFECTS, MAX_SUBJECT_LENGTH, storable } from '../facts.ts';
 import { isObject } from '../read-messages.ts';
 import { codeIntent, scriptOf, shellIntent } from './shell-intent.ts';
 

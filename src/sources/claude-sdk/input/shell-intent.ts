@@ -1,6 +1,3 @@
-import { type Program, splitCommand } from '../../../shell/split-command.ts';
-import { baseName, unwrap } from '../../../shell/unwrap.ts';
-import { wordsOf } from '../../../shell/words-of.ts';
 import {
   type Effect,
   each,
@@ -13,7 +10,10 @@ import {
   REMOVE_ANYTHING,
   type Script,
   unproven,
-} from '../facts.ts';
+} from '../../../calls/sdk/effects.ts';
+import { type Program, splitCommand } from '../../../shell/split-command.ts';
+import { baseName, unwrap } from '../../../shell/unwrap.ts';
+import { wordsOf } from '../../../shell/words-of.ts';
 import { operandsOf } from './arguments.ts';
 import { codeEffects, printsAFile } from './code-effects.ts';
 import { fileEffects } from './file-effects.ts';

@@ -1,5 +1,5 @@
-import type { Effect } from '../facts.ts';
-import { looksLikePath } from '../subjects.ts';
+import type { Effect } from '../../../calls/sdk/effects.ts';
+import { looksLikePath } from '../../../calls/sdk/subjects.ts';
 
 /** The files that SQL, or a database shell's own commands, read and write. */
 export function sqlEffects(sql: string): Effect[] {

@@ -1,5 +1,5 @@
+import { type Effect, each } from '../../../calls/sdk/effects.ts';
 import type { Program } from '../../../shell/split-command.ts';
-import { type Effect, each } from '../facts.ts';
 import { operandsOf } from './arguments.ts';
 
 /** What a program does to the variables of the shell that runs it. */

@@ -1,5 +1,5 @@
-import type { Complaint, Lack } from '../facts.ts';
-import { hostsIn } from '../subjects.ts';
+import type { Complaint, Lack } from '../../../calls/sdk/effects.ts';
+import { hostsIn } from '../../../calls/sdk/subjects.ts';
 import { missingPathIn } from './missing-path-in.ts';
 
 /** The first group is the subject. */

@@ -1,4 +1,4 @@
-import { looksLikePath } from '../subjects.ts';
+import { looksLikePath } from '../../../calls/sdk/subjects.ts';
 
 const NOT_FOUND =
   /no such file|\bENOENT\b|FileNotFound|NoSuchFile|(?:does not|doesn't) exist|non-?existent|not found|no files found|cannot find|can't cd to|unable to (?:open|access jarfile)|(?:can't|cannot|could not|couldn't|failed to) (?:open|read|find)|did not match any file|No rule to make target/i;

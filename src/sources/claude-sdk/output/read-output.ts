@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from 'node:util';
-import { maskSecrets } from '../../../shell/secrets/mask-secrets.ts';
 import {
   type Complaint,
   type Effect,
@@ -8,9 +7,10 @@ import {
   MAX_SUBJECT_LENGTH,
   type Report,
   storable,
-} from '../facts.ts';
+} from '../../../calls/sdk/effects.ts';
+import { looksLikePath } from '../../../calls/sdk/subjects.ts';
+import { maskSecrets } from '../../../shell/secrets/mask-secrets.ts';
 import { isObject, parseJson } from '../read-messages.ts';
-import { looksLikePath } from '../subjects.ts';
 import { complaintIn } from './complaint-in.ts';
 
 interface Streams {

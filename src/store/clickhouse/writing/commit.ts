@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { RECORD_LIMITS } from '../../../calls/limits.ts';
+import { isSdkPart } from '../../../calls/sdk/join-sdk-parts.ts';
 import { type Rejections, reject } from '../../../otlp/rejections.ts';
-import { isSdkPart } from '../../../sources/claude-sdk/sdk-parts.ts';
 import type { Entry } from '../../../sources/entry.ts';
 import { DUPLICATES_COUNTER, rejectedCounter, TOO_MANY_PARTS, TOO_OLD } from '../../refused-entries.ts';
 import { archive, foundIn, recordId } from '../archive.ts';

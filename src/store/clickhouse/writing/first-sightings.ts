@@ -1,5 +1,5 @@
 import { compareParts } from '../../../calls/part.ts';
-import { isSdkPart } from '../../../sources/claude-sdk/sdk-parts.ts';
+import { isSdkPart } from '../../../calls/sdk/join-sdk-parts.ts';
 import type { Connection } from '../connection.ts';
 import { isPart, linksOf, type PartPiece, type Piece } from '../format/piece.ts';
 import { piecesUnder } from './linked-pieces.ts';

@@ -94,7 +94,7 @@ export interface Report {
 }
 
 /** What is kept with a joined call. */
-export interface Facts {
+export interface SdkDetails {
   /** The call before it in its conversation. */
   readonly after?: string | undefined;
   /** Its predecessor, if it has one, was cut from the history. */

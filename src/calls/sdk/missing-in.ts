@@ -1,5 +1,5 @@
 import { wordsOf } from '../../shell/words-of.ts';
-import { type Complaint, type Effect, type Intent, type Lack, PATH_VERBS, type Report, type Verb } from './facts.ts';
+import { type Complaint, type Effect, type Intent, type Lack, PATH_VERBS, type Report, type Verb } from './effects.ts';
 import { isLoopback, isSamePath } from './subjects.ts';
 
 const NAMED_BY: Readonly<Record<Lack, readonly Verb[]>> = {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Complaint, type Effect, type Intent, isPathVerb, lasts, type Report, type Verb } from './facts.ts';
+import { type Complaint, type Effect, type Intent, isPathVerb, lasts, type Report, type Verb } from './effects.ts';
 import { missingIn, names } from './missing-in.ts';
 
 export interface Settlement {

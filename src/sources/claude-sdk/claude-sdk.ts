@@ -1,0 +1,17 @@
+import { usageOf } from '../../calls/usage.ts';
+import { label } from '../coerce.ts';
+import type { RecordSource } from '../record-source.ts';
+import { sdkPartsOf } from './sdk-parts.ts';
+
+export const CLAUDE_SDK = 'anthropic.';
+const SCOPE = 'com.anthropic.sdk';
+
+export const claudeSdk: RecordSource = {
+  prefix: CLAUDE_SDK,
+  nameOf({ signal, name, source }) {
+    if (signal !== 'traces' || !name.startsWith(CLAUDE_SDK)) return null;
+    return name.startsWith(`${CLAUDE_SDK}messages`) || source.scopeBytes.includes(SCOPE) ? label(name) : null;
+  },
+  partsOf: (record, _name, time, origin) => (record.signal === 'traces' ? sdkPartsOf(record, time, origin) : []),
+  usageOf,
+};
