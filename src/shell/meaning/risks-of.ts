@@ -52,7 +52,7 @@ export function risksOf(steps: readonly Step[]): Risk[] {
     if (name === 'cd' || name === 'set-location')
       folder = `${inFolder(operands[0] ?? '').replace(/\/$/, '')}/`.slice(-200);
   }
-  if (runsDownload(steps)) risks.add('runs_download');
+  if (runsDownload(steps) || runsFetchedFolder(steps)) risks.add('runs_download');
   return [...risks].sort();
 }
 
@@ -102,7 +102,8 @@ function filesRead(step: Step): readonly string[] {
   else if (name === 'curl')
     files = args.flatMap((arg, at) => (args[at - 1] === '-T' ? arg : (/^(?:\w+=)?@(.+)/.exec(arg)?.[1] ?? [])));
   else files = filesInCode(inlineCode(step));
-  return [...files, ...redirected(step, /^<$/)];
+  const found = files.includes('{}') ? (step.startedBy?.args ?? []) : [];
+  return [...files, ...found.filter((_, at) => found[at - 1] === '-name'), ...redirected(step, /^<$/)];
 }
 
 function filesWritten(step: Step): readonly string[] {
@@ -136,6 +137,15 @@ function fetchesPackage({ startedBy: runner, path, entries }: Step): boolean {
 }
 
 const SAVES_TO = /^(?:-[a-zA-Z]*[oO]|--output|--output-document|-outfile)$/i;
+
+/** A script of a repository that the line has cloned, or of an archive that it has fetched and unpacked. */
+function runsFetchedFolder(steps: readonly Step[]): boolean {
+  const fetched = steps.findIndex(({ name }) => DOWNLOADERS.has(name));
+  const unpacked = steps.findIndex(({ name, operands }, at) =>
+    name === 'git' ? operands[0] === 'clone' : fetched >= 0 && at > fetched && /^(?:tar|unzip|expand-archive)$/.test(name),
+  );
+  return unpacked >= 0 && steps.slice(unpacked + 1).some((step) => scriptOf(step) !== undefined);
+}
 
 function runsDownload(steps: readonly Step[]): boolean {
   const isFetching = (step: Step) =>

@@ -23,6 +23,7 @@ export const PURPOSE_ROWS: readonly Row[] = [
   is('install', 'pacman', / -[SRU]/),
   is('install', 'dpkg|rpm', / -[iU]/),
   is('install', 'yarn|bundle', /^(?: -\S+)* $/),
+  is('deploy', 'gcloud|az|aws', / deploy /),
   is('network', 'rsync', / \S+:/),
   is(
     'test',
@@ -88,7 +89,7 @@ export const PURPOSE_ROWS: readonly Row[] = [
   ),
   is(
     'deploy',
-    `terraform|tofu|terragrunt|pulumi|cdk|ansible-playbook|vercel|kamal|cap|goreleaser|semantic-release|gh-pages,
+    `terraform|tofu|terragrunt|pulumi|cdk|ansible-playbook|vercel|kamal|cap|goreleaser|semantic-release|gh-pages|release-it|np|helmfile, nomad job, hf|huggingface-cli upload,
     kubectl|oc apply|create|delete|patch|replace|scale|rollout|set|diff, helm install|upgrade|uninstall|rollback|push,
     ${NODE}|cargo|poetry|uv|hatch|flit|lerna|changeset|vsce|deno publish, twine upload, docker|podman|gem|nuget push, dotnet nuget push, mix hex.publish,
     flutter|dart pub publish, fly|flyctl|netlify|wrangler|firebase|serverless|sls|sam|eb deploy, wrangler pages deploy, railway up, skaffold run, eas submit|update,

@@ -40,6 +40,9 @@ export const RISK_ROWS: readonly Row[] = [
     'git stash drop|clear, git filter-branch|filter-repo, git-filter-repo|bfg, git reflog expire, hg|svn revert, hg purge|strip, jj restore|abandon',
   ),
 
+  has('publishes', 'gcloud|az|aws', / deploy /),
+  has('publishes', 'gh workflow run', /deploy|release|publish/i),
+  has('publishes', 'release-it|np, helmfile apply|sync, nomad job run, hf|huggingface-cli upload'),
   has('publishes', 'git push', undefined, / -n /),
   has('publishes', 'docker build|buildx', / --push /),
   has('publishes', 'vercel', /^(?: -\S+)* $|^ (?:deploy|promote|rollback) | --prod /),
