@@ -142,7 +142,9 @@ const SAVES_TO = /^(?:-[a-zA-Z]*[oO]|--output|--output-document|-outfile)$/i;
 function runsFetchedFolder(steps: readonly Step[]): boolean {
   const fetched = steps.findIndex(({ name }) => DOWNLOADERS.has(name));
   const unpacked = steps.findIndex(({ name, operands }, at) =>
-    name === 'git' ? operands[0] === 'clone' : fetched >= 0 && at > fetched && /^(?:tar|unzip|expand-archive)$/.test(name),
+    name === 'git'
+      ? operands[0] === 'clone'
+      : fetched >= 0 && at > fetched && /^(?:tar|unzip|expand-archive)$/.test(name),
   );
   return unpacked >= 0 && steps.slice(unpacked + 1).some((step) => scriptOf(step) !== undefined);
 }
