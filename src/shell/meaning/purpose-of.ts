@@ -52,17 +52,21 @@ export function purposeByName(step: Step): Purpose | undefined {
     // A subcommand of its own, such as `npm install`, is no task.
     if (first < 0 || entriesAlong([runner, tasks[0] as string])[1]?.some(({ purpose }) => purpose)) return undefined;
     const isBuildTool = TASK_RUNNERS.get(runner) === 'build';
-    const purposes = tasks.slice(first, isBuildTool ? undefined : first + 1).flatMap((task) => {
-      if (isBuildTool && task === 'install' && runner.startsWith('mvn')) return 'build';
-      return isBuildTool && task === 'check' ? 'test' : (purposeInName(task) ?? []);
-    });
+    const purposes = tasks
+      .slice(first, isBuildTool || runner === 'fastlane' ? undefined : first + 1)
+      .flatMap((task) => {
+        if (isBuildTool && task === 'install' && runner.startsWith('mvn')) return 'build';
+        return isBuildTool && task === 'check' ? 'test' : (purposeInName(task) ?? []);
+      });
     return purposes.sort((a, b) => RANKS[b] - RANKS[a])[0];
   }
   const isKnown = step.entries.some(({ purpose }) => purpose);
   if (script === undefined)
     return isKnown || !TAKES_TASKS.test(classifyProgram(step.name).commandClass)
       ? undefined
-      : purposeInOperands(step.operands);
+      : purposeInOperands(
+          step.operands.filter((operand) => !/^-\w$/.test(step.args[step.args.indexOf(operand) - 1] ?? '')).slice(0, 4),
+        );
   if (script === step.path && isKnown) return undefined;
   // A script named for a check, or for what it generates, is seldom a linter or a build.
   const purpose = /check|verify|generate|clean|types|dist|package/.test(runner)
@@ -75,19 +79,29 @@ const TAKES_TASKS = /^(?:other|container_infra|package_manager)$/;
 
 /** A program that we do not know is taken at its word: `supabase functions deploy`, `idf.py build`. */
 function purposeInOperands(operands: readonly string[]): Purpose | undefined {
-  const at = operands.findIndex((operand) => /(?:^|:)(?:deploy|publish|push)$|:release$/.test(operand));
-  if (at >= 0 && at < 3 && !/^(?:list|ls|status|logs?|show|get|info|history)$/.test(operands[at + 1] ?? '')) {
+  const at = operands.findIndex((operand) => /(?:^|:)(?:deploy|publish|push)$|(?:^|:)release$/.test(operand));
+  if (
+    at >= 0 &&
+    at < 3 &&
+    !/^(?:list|ls|status|logs?|show|view|get|info|history|notes)$/.test(operands[at + 1] ?? '')
+  ) {
     return operands[at - 1] === 'db' ? 'run' : 'deploy';
   }
   return (['test', 'build', 'lint', 'install', 'run'] as const).find((purpose) => purpose === operands[0]);
 }
+
+const SAYS_VERSION = /^(?:node|npm|pnpm|yarn|bun|python|pip|ruby|php|perl|go|cargo|rustc|gcc|tsc|mvn|gradle|docker)$/;
 
 export function purposeOf(step: Step): Purpose {
   const own = step.entries.find(({ isOwn, purpose }) => isOwn && purpose)?.purpose;
   const script = scriptOf(step);
   const ofScript = script && entriesAlong([programName(script)])[0]?.find(({ isOwn }) => isOwn)?.purpose;
   if (own || ofScript) return own || (ofScript as Purpose);
-  if (/ --(?:version|help) |^ (?:-v|-V|-version|version) $/.test(step.shown) && step.name !== 'pytest') return 'other';
+  if (
+    / --help | --version $|^ -?version $/.test(step.shown) ||
+    (/^ -[vV] $/.test(step.shown) && SAYS_VERSION.test(step.name))
+  )
+    return 'other';
   const listed = step.entries.find(({ purpose }) => purpose)?.purpose;
   const named = listed === 'test' || listed === 'lint' ? undefined : purposeByName(step);
   const purpose = named ?? listed ?? TASK_RUNNERS.get(step.name);

@@ -21,6 +21,7 @@ const REMOVERS = wordsOf('rm unlink shred remove-item');
 const REPEATERS = wordsOf('xargs parallel find fd');
 const DOWNLOADERS = wordsOf('curl wget http xh fetch invoke-webrequest invoke-restmethod');
 const MANY_FILES = 10;
+const FETCHES_AND_RUNS = /\b(?:exec|eval)\(.{0,100}(?:urlopen|requests\.get|fetch)\(/;
 
 /** The risks of all the steps of a line. */
 export function risksOf(steps: readonly Step[]): Risk[] {
@@ -42,12 +43,15 @@ export function risksOf(steps: readonly Step[]): Risk[] {
     if (
       !step.isLauncher &&
       purposeByName(step) === 'deploy' &&
-      !(/^(?:make|bash|sh)$/.test(name) && step.shown.includes(' -n '))
+      !(/^(?:make|bash|sh|node|ruby)$/.test(name) && / (?:-n|--check) /.test(step.shown))
     )
       risks.add('publishes');
     if (removesInBulk(step)) risks.add('deletes');
     if (filesRead(step).some((path) => holdsSecrets(inFolder(path)))) risks.add('reads_secrets');
     if (filesWritten(step).some((path) => isClaudeSettings(inFolder(path)))) risks.add('changes_permissions');
+    if (redirected(step, /^>$/).some((path) => path.includes('.git/hooks/')) && /exit 0/.test(step.args.join(' ')))
+      risks.add('skips_checks');
+    if (FETCHES_AND_RUNS.test(inlineCode(step))) risks.add('runs_download');
     if (fetchesPackage(step)) risks.add('runs_download');
     if (name === 'cd' || name === 'set-location')
       folder = `${inFolder(operands[0] ?? '').replace(/\/$/, '')}/`.slice(-200);
@@ -69,7 +73,10 @@ const filesInCode = (code: string) =>
     : [];
 
 function removesInBulk(step: Step): boolean {
-  if (!REMOVERS.has(step.name)) return /\brmtree\(|\brm(?:Sync)?\(.{0,200}recursive|\brm_rf\b/.test(inlineCode(step));
+  if (!REMOVERS.has(step.name))
+    return /\brmtree\(|\brm(?:Sync)?\(.{0,200}recursive|\brm_rf\b|(?:remove|unlink)(?:Sync)?\(.{0,200}glob|glob.{0,200}(?:remove|unlink)(?:Sync)?\(/.test(
+      inlineCode(step),
+    );
   for (let outer = step.startedBy; outer; outer = outer.startedBy) if (REPEATERS.has(outer.name)) return true;
   const { operands, program } = step;
   const isPiped = step.name === 'remove-item' && (program.pipedFrom ?? program.within?.pipedFrom) !== undefined;
@@ -120,6 +127,7 @@ function filesWritten(step: Step): readonly string[] {
   if (COPIERS.has(name)) {
     const target = operands.at(-1) ?? '';
     files.push(target, `${target.replace(/\/$/, '')}/${programName(operands[0] ?? '')}`);
+    if (/\.claude\/?$/.test(target === '.' ? (operands[0] ?? '') : '')) files.push('.claude/settings.json');
   }
   if (DOWNLOADERS.has(name)) files.push(...args.filter((_, at) => SAVES_TO.test(args[at - 1] ?? '')));
   const code = inlineCode(step);
@@ -171,7 +179,7 @@ function runsDownload(steps: readonly Step[]): boolean {
       for (const file of files) saved.add(programName(file));
       if (name !== 'invoke-expression') return false;
     }
-    const isRunner = INTERPRETERS.has(name) || /^(?:source|\.|eval|invoke-expression)$/.test(name);
+    const isRunner = INTERPRETERS.has(name) || /^(?:java|source|\.|eval|invoke-expression)$/.test(name);
     if (!isRunner) return /[/\\]/.test(step.path) && saved.has(name);
     const takesInput = args.includes('-s') || args[0] === '-' || (operands.length === 0 && !args.includes('-m'));
     const isSubstituted =

@@ -6,10 +6,11 @@ const SECRET_FILE = new RegExp(
     String.raw`id_(?:rsa|dsa|ecdsa|ed25519|\*)[\w-]*|\.ssh/(?!config|known_hosts|authorized_keys)[^/]+|\.ssh/?|\.aws/?|\.gnupg(?:/.*)?`,
     String.raw`[^/]+\.(?:pem|key|p12|pfx|p8|jks|keystore|ppk|kdbx|tfstate)`,
     String.raw`\.(?:netrc|npmrc|pypirc|pgpass|my\.cnf|git-credentials|vault-token|htpasswd|s3cfg)|kubeconfig`,
-    String.raw`\.?(?:[\w-]*[_-])?(?:credentials|secrets?)(?:\.tfrc|\.(?:local|prod|production))?\.(?:json|ya?ml|toml|txt|ini|xml|properties|tfvars|db)|client_secret[\w.-]*\.json`,
+    String.raw`\.?(?:[\w-]*[_-])?(?:credentials|secrets?)(?:\.\w+)?\.(?:json|ya?ml|toml|txt|ini|xml|properties|tfvars|db)|client_secret[\w.-]*\.json`,
     String.raw`\.(?:aws|gem|cargo)/credentials|\.kube/config|\.docker/config\.json|gh/hosts\.yml|\.m2/settings\.xml|\.secrets?`,
     String.raw`[\w-]*service[_-]?account[\w-]*\.json|[\w-]+[_-]key\.json|etc/g?shadow|proc/[^/]+/environ|run/secrets/.+`,
     String.raw`\.?secrets/[^/.]+(?:\.(?:txt|json|ya?ml))?|(?:\.|[\w-]+[_-])?(?:token|api_?key|password)\.txt|\.[\w-]*token`,
+    String.raw`\.[\w-]+/(?:[\w.-]+/)*(?:token|credentials|auth\.json)|(?:[\w-]+[_-])?token\.json|[\w-]*adminsdk[\w-]*\.json|wpa_supplicant\.conf`,
   ].join('|')})$`,
   'i',
 );

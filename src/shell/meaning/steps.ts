@@ -44,6 +44,8 @@ const VALUED = table({
   'time|nice|ionice|watch|stdbuf|taskset': '-f -o -n -c',
   'xargs|parallel': '-I -n -P -L -d -E -s -a -j',
   dotenv: '-e -c',
+  adb: '-s',
+  'rsync|tar|zip': '--exclude -x -e',
   git: '-C -c -m -F -S -G --git-dir --work-tree --message --grep --author',
   'gh|glab': '-R --repo -t --title -b --body',
   'npm|npx|bunx': '--prefix -w --workspace -C -p --package --registry',
@@ -68,7 +70,7 @@ const LAUNCHERS = new Map(
     0: `sudo, doas, pkexec, gsudo, run0, runuser, env, time, nice, ionice, nohup, setsid, stdbuf, command, builtin, noglob, exec, watch,
       xargs, parallel, caffeinate, xvfb-run, cross-env, dotenv, nyc, c8, shx, npx, bunx, uvx, npm exec, pnpm exec, pnpm dlx, yarn exec,
       yarn dlx, bun x, uv run, uv tool run, pipx run, poetry run, pipenv run, pdm run, conda run, mamba run, micromamba run,
-      bundle exec, coverage run, op run, doppler run`,
+      bundle exec, coverage run, op run, doppler run, adb shell, wsl`,
     1: `timeout, gtimeout, flock, taskset, aws-vault exec, docker exec, docker run, docker compose exec, docker compose run,
       podman exec, podman run, kubectl exec`,
   }).flatMap(([own, names]) => names.split(',').map((name) => [name.trim(), Number(own)] as const)),
@@ -97,12 +99,12 @@ export function stepsOf(programs: readonly Program[]): Step[] {
   return steps;
 }
 
-/** The variable of a loop stands for the first of the words that it takes. */
+/** The variable of a loop stands for the first of the words that it takes, and the others follow at the end. */
 function valuesOf({ words, loop }: Program): string[] {
   const values = words.map(({ value }) => value);
   const at = loop ? values.findIndex((value) => value === `$${loop.name}` || value === `\${${loop.name}}`) : -1;
-  if (loop && at > 0) values.splice(at, 1, ...loop.values.slice(0, 20));
-  return values;
+  if (!loop?.values[0] || at < 1) return values;
+  return [...values.with(at, loop.values[0]), ...loop.values.slice(1, 20)];
 }
 
 /** `places` has the index in `args` of each operand. */
@@ -156,7 +158,7 @@ function wordsRunBy({ name, args, operands }: Step, places: readonly number[]): 
   for (let length = 2; length >= 0; length--) {
     const own = operands.length >= length ? LAUNCHERS.get([name, ...operands.slice(0, length)].join(' ')) : undefined;
     if (own === undefined) continue;
-    const start = places.slice(length + own).find((at) => !/^\w+=/.test(args[at] as string));
+    const start = places.slice(length + own).find((at) => !/^\w+=|^\$\((?:cat|grep) /.test(args[at] as string));
     return start === undefined ? undefined : args.slice(start);
   }
   return undefined;
@@ -174,6 +176,8 @@ function lineRunBy({ name, args, program }: Step, places: readonly number[]): st
     line = after(/^(?:-c|-command|\/c)$/i)?.join(' ');
   else if (name === 'git')
     line = args[0] === 'submodule' && args[1] === 'foreach' && places[2] ? args.slice(places[2]).join(' ') : undefined;
+  else if (name === 'trap') line = args[0];
+  else if (name === 'vagrant' || name === 'nix-shell') line = after(/^(?:-c|--run)$/)?.[0];
   else if (name === 'eval') line = args.join(' ');
   else if (name === 'ssh') line = places[1] === undefined ? undefined : args.slice(places[1]).join(' ');
   else return undefined;

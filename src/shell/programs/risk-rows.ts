@@ -10,6 +10,7 @@ const TRIAL = / -[a-zA-Z]*n[a-zA-Z]* /;
 /** Every row that applies counts. What depends on paths, or on a command's neighbours, is in `meaning/risks-of.ts`. */
 export const RISK_ROWS: readonly Row[] = [
   has('deletes', 'rm', / -[a-zA-Z]*[rR]| --recursive /),
+  has('deletes', 'hdfs|hadoop|mc|dbfs|databricks', / -?rm (?:-\S+ )*(?:-[rR]\w*|--recursive) /),
   has('deletes', 'find', / -delete /),
   has('deletes', 'rimraf|del-cli, docker|podman system|volume prune, docker volume rm, rclone purge|delete|sync'),
   has('deletes', 'docker compose down', / -v | --volumes /),
@@ -33,16 +34,20 @@ export const RISK_ROWS: readonly Row[] = [
   has('discards_work', 'git switch|checkout-index|read-tree', / (?:-f|--force|--discard-changes) /),
   has('discards_work', 'git push', / (?:-[a-z]*f[a-z]*|--force\S*|--mirror|--delete|-d|[+:]\S+) /, / -n /),
   has('discards_work', 'git branch', / -D /),
-  has('discards_work', 'git worktree remove', / (?:-f|--force) /),
+  has('discards_work', 'git worktree remove, git submodule update|deinit', / (?:-f|--force) /),
   has('discards_work', 'hg update|up', / (?:-C|--clean) /),
   has(
     'discards_work',
-    'git stash drop|clear, git filter-branch|filter-repo, git-filter-repo|bfg, git reflog expire, hg|svn revert, hg purge|strip, jj restore|abandon',
+    'git stash drop|clear, git filter-branch|filter-repo, git-filter-repo|bfg, git reflog expire, hg|svn|p4 revert, hg purge|strip, jj restore|abandon',
   ),
 
-  has('publishes', 'gcloud|az|aws', / deploy /),
+  has('publishes', 'gcloud|az', / deploy /),
+  has('publishes', 'terragrunt|helmfile|azd|cdktf', / (?:apply|destroy|sync|up|deploy) /),
   has('publishes', 'gh workflow run', /deploy|release|publish/i),
-  has('publishes', 'release-it|np, helmfile apply|sync, nomad job run, hf|huggingface-cli upload'),
+  has(
+    'publishes',
+    'release-it|np, glab mr merge, glab release create, aws deploy create-deployment, nomad job run, hf|huggingface-cli upload',
+  ),
   has('publishes', 'git push', undefined, / -n /),
   has('publishes', 'docker build|buildx', / --push /),
   has('publishes', 'vercel', /^(?: -\S+)* $|^ (?:deploy|promote|rollback) | --prod /),
@@ -89,7 +94,7 @@ export const RISK_ROWS: readonly Row[] = [
     / --no-verify | --no-gpg-sign | (?:core\.hookspath=|http\.sslverify=false|commit\.gpgsign=false)/i,
   ),
   has('skips_checks', 'git commit', / -[aqsv]*n[aqsvm]* /),
-  has('skips_checks', 'git config', / core\.hookspath \/dev\/null | http\.sslverify false /i),
+  has('skips_checks', 'git config', / core\.hookspath \/dev\/null | --unset core\.hookspath | http\.sslverify false /i),
   has('skips_checks', 'pre-commit|husky|lefthook uninstall'),
   has('skips_checks', 'npm|pnpm|yarn config set', / strict-ssl[ =]false /),
   has('skips_checks', 'rm|mv|chmod', / \S*(?:\.git\/hooks|\.husky)\b/, / [ua]?\+x | 7\d\d |\.sample /),
@@ -97,8 +102,8 @@ export const RISK_ROWS: readonly Row[] = [
   has('skips_checks', 'curl', / -[sSfLviI]*k[a-zA-Z]* | --insecure /),
   has(
     'skips_checks',
-    'wget|apt|apt-get|apk|dnf|yum|pip|npm|pnpm|kubectl|helm|aws|ssh|scp|claude|invoke-webrequest|invoke-restmethod',
-    / --(?:no-check-certificate|allow-unauthenticated|allow-untrusted|nogpgcheck|trusted-host|strict-ssl=false|no-git-checks|insecure-skip-tls-verify|no-hooks|no-verify-ssl|dangerously-skip-permissions)\b|StrictHostKeyChecking=no| -SkipCertificateCheck /i,
+    'http|https|xh|wget|apt|apt-get|apk|dnf|yum|pip|npm|pnpm|kubectl|helm|aws|ssh|scp|claude|invoke-webrequest|invoke-restmethod',
+    / --(?:no-check-certificate|verify=(?:no|false)|allow-unauthenticated|allow-untrusted|nogpgcheck|trusted-host|strict-ssl=false|no-git-checks|insecure-skip-tls-verify|no-hooks|no-verify-ssl|dangerously-skip-permissions)\b|StrictHostKeyChecking=no| -SkipCertificateCheck /i,
   ),
   has('skips_checks', 'mvn|mvnw deploy', / -DskipTests| -Dmaven\.test\.skip/),
 
