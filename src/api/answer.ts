@@ -1,7 +1,8 @@
-import type { Limits } from '../insights/asking/limits.ts';
+import { filtersInWords, type Limits } from '../insights/asking/limits.ts';
 import type { Question } from '../insights/asking/question.ts';
 import { readSelection } from '../insights/asking/selection.ts';
-import type { StoreReader } from '../store/contract.ts';
+import type { Selection, StoreReader } from '../store/contract.ts';
+import { wholeDays } from './access/aggregates.ts';
 import { limitedReader } from './access/limited-reader.ts';
 import { INNER_QUESTIONS } from './inner-questions.ts';
 import { jsonBytes } from './json-bytes.ts';
@@ -30,17 +31,36 @@ export type Answerer = (ask: Ask) => Promise<Reply>;
 /** Every question reaches the store through here. */
 export async function answer(store: StoreReader, { path, query, body, format, now, limits }: Ask): Promise<Reply> {
   const question = [...QUESTIONS, ...INNER_QUESTIONS].find((each) => each.path === path) as Question;
-  const answered = await question.ask(limits ? limitedReader(store, limits) : store, {
-    query,
+  // Days of other zones overlap, and two answers for them would differ by an hour or less.
+  const inZone = limits?.aggregates ? { ...query, tz: 'UTC' } : query;
+  const { selection, zone } = readSelection(inZone, question.dimensions ?? {}, now);
+  const answered = await question.ask(limits ? limitedReader(store, limits, now) : store, {
+    query: inZone,
     body,
     now,
     limits,
-    ...readSelection(query, question.dimensions ?? {}, now),
+    zone,
+    selection: limits?.aggregates ? { ...selection, ...wholeDays(selection, now) } : selection,
   });
+  if (limits) (answered as { warnings?: string[] }).warnings?.push(...limitWarnings(limits, selection));
   const rendering = question.renderings?.[format];
   if (rendering) return { headers: rendering.headers, body: new TextEncoder().encode(rendering.render(answered)) };
   if (format !== 'csv')
     return { headers: { 'content-type': 'application/json; charset=utf-8' }, body: jsonBytes(answered) };
   const { headers, text } = toCsv(question, query, answered);
   return { headers, body: new TextEncoder().encode(text) };
+}
+
+/** These depend only on what was asked, so they tell nothing of what is withheld. */
+function limitWarnings({ filters, aggregates }: Limits, asked: Selection): string[] {
+  const isOutside = filters.some((own) =>
+    asked.filters.some(
+      ({ dimension, values }) => dimension === own.dimension && values.some((each) => !own.values.includes(each)),
+    ),
+  );
+  const warnings = isOutside ? [`This token reads only ${filtersInWords(filters)}.`] : [];
+  if (!aggregates) return warnings;
+  const small =
+    aggregates.minPeople > 1 ? ` Groups of fewer than ${aggregates.minPeople} people are left out, of totals too.` : '';
+  return [...warnings, `This token reads whole UTC days that have ended.${small}`];
 }

@@ -12,6 +12,8 @@ export interface Access {
   readonly read: readonly { readonly token: string; readonly limits?: Limits }[];
   /** The host names under which a door without tokens answers. */
   readonly names: readonly string[];
+  /** Whether a door without tokens lets in other accounts than the service's own. */
+  readonly isForAnyone: boolean;
 }
 
 const LOOPBACK = new BlockList();
@@ -24,7 +26,7 @@ export const isLoopback = (host: string): boolean =>
 /** Refuses settings that would leave a door open by mistake. No message holds a token. */
 export function accessOf(config: Config): Access {
   const { ingest_token = [], read_token = [], limited_tokens = [], allowed_host = [], host, url } = config;
-  const limited = limited_tokens.map((each, index) => ({ token: each.token, limits: limitsOf(each, index) }));
+  const limited = limited_tokens.map((each, index) => ({ token: each.token, limits: limitsOf(each, index, config) }));
   const ingest = [...new Set(ingest_token)].map((token) => ({ token }));
   const read = [...[...new Set(read_token)].map((token) => ({ token })), ...limited];
 
@@ -42,11 +44,12 @@ export function accessOf(config: Config): Access {
 
   const own = isLoopback(host) ? [] : [host, hostname()];
   const names = [...allowed_host, ...own, ...(url && URL.canParse(url) ? [new URL(url).hostname] : [])];
-  return { ingest, read, names: names.map((name) => name.toLowerCase().replace(/:\d+$/, '')) };
+  const isForAnyone = config.allow_unauthenticated;
+  return { ingest, read, isForAnyone, names: names.map((name) => name.toLowerCase().replace(/:\d+$/, '')) };
 }
 
-function limitsOf(token: NonNullable<Config['limited_tokens']>[number], index: number): Limits {
-  const { name = null, filter = {}, aggregates_only, extra_dimensions = [] } = token;
+function limitsOf(token: NonNullable<Config['limited_tokens']>[number], index: number, config: Config): Limits {
+  const { name = null, filter = {}, aggregates_only, extra_dimensions = [], min_people = config.min_people } = token;
   const place = `limited_tokens.${index}`;
   const filters = Object.entries(filter).map(([key, values]) => {
     const dimension = key as Dimension;
@@ -59,6 +62,6 @@ function limitsOf(token: NonNullable<Config['limited_tokens']>[number], index: n
   const barred = extra_dimensions.find((each) => each !== 'bash_argv0' && !each.startsWith(RESOURCE_PREFIX));
   if (barred)
     throw invalid(`${place}.extra_dimensions cannot have "${barred}"; choose from bash_argv0, resource.<key>`);
-  const aggregatesBy = aggregates_only ? [...AGGREGATE_DIMENSIONS, ...(extra_dimensions as Dimension[])] : null;
-  return { name, filters, aggregatesBy };
+  const by = [...AGGREGATE_DIMENSIONS, ...(extra_dimensions as Dimension[])];
+  return { name, filters, aggregates: aggregates_only ? { by, minPeople: min_people } : null };
 }

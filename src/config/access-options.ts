@@ -12,6 +12,7 @@ const LimitedToken = Type.Object(
       Type.Record(Type.String(), Type.Union([Type.String(), Type.Array(Type.String(), { minItems: 1 })])),
     ),
     aggregates_only: Type.Optional(Type.Boolean()),
+    min_people: Type.Optional(Type.Integer({ minimum: 1 })),
     extra_dimensions: Type.Optional(Type.Array(Type.String())),
   },
   { additionalProperties: false },
@@ -23,7 +24,16 @@ export const ACCESS_OPTIONS = {
   limited_tokens: Type.Optional(
     Type.Array(LimitedToken, { description: 'Read tokens for a filter or for aggregates' }),
   ),
-  allow_unauthenticated: Type.Boolean({ default: false, description: 'Listen beyond loopback without tokens' }),
+  min_people: Type.Integer({
+    minimum: 1,
+    default: 5,
+    argument: 'count',
+    description: 'The smallest group that a reader of aggregates is shown',
+  }),
+  allow_unauthenticated: Type.Boolean({
+    default: false,
+    description: 'Without tokens, serve other accounts and other machines too',
+  }),
   allowed_host: list('name', 'A name under which the service is reached without tokens; may be repeated'),
   tls_cert: file('Serve both ports over TLS, with this PEM certificate chain'),
   tls_key: file('The PEM key of that certificate'),

@@ -12,12 +12,14 @@ export const access = question({
     filter: Type.Record(Type.String(), Type.Array(Type.String()), { description: 'Added to every question' }),
     aggregates_only: Type.Boolean({ description: 'Whether people, sessions, commands and events are refused' }),
     dimensions: nullable(Type.Array(Type.String()), 'All that it may filter and group by; null for any'),
+    min_people: nullable(Type.Integer(), 'With aggregates only, a group of fewer people is left out'),
   }),
   ask: async (_store, { limits }) => ({
     limited: limits !== undefined,
     name: limits?.name ?? null,
     filter: Object.fromEntries(limits?.filters.map(({ dimension, values }) => [dimension, values as string[]]) ?? []),
-    aggregates_only: Boolean(limits?.aggregatesBy),
-    dimensions: limits?.aggregatesBy?.slice() ?? null,
+    aggregates_only: Boolean(limits?.aggregates),
+    dimensions: limits?.aggregates?.by.slice() ?? null,
+    min_people: limits?.aggregates?.minPeople ?? null,
   }),
 });

@@ -3,6 +3,7 @@ import { status } from '@grpc/grpc-js';
 /** Why a whole export is turned away, and what each transport says for it (OTLP specification, "Failures"). */
 export const REFUSALS = {
   undecodable: { http: 400, grpc: status.INVALID_ARGUMENT },
+  forbidden: { http: 403, grpc: status.PERMISSION_DENIED },
   unauthenticated: { http: 401, grpc: status.UNAUTHENTICATED },
   too_large: { http: 413, grpc: status.RESOURCE_EXHAUSTED },
   unsupported: { http: 415, grpc: status.UNIMPLEMENTED },
@@ -22,3 +23,6 @@ export class Refusal extends Error {
 export function asRefusal(error: unknown): Refusal {
   return error instanceof Refusal ? error : new Refusal('unavailable', 'the export could not be stored; retry');
 }
+
+export const ANOTHER_ACCOUNT =
+  'without tokens, toolscope serves only the account that runs it: start it with tokens, or with --allow-unauthenticated';

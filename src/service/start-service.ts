@@ -1,4 +1,4 @@
-import { addGuard } from '../api/access/guard.ts';
+import { addGuard, connectionCheck } from '../api/access/guard.ts';
 import { Keyring } from '../api/access/keyring.ts';
 import { buildApp } from '../api/build-app.ts';
 import { addDashboard } from '../api/dashboard.ts';
@@ -27,6 +27,8 @@ import { tlsOf } from './tls-of.ts';
 export interface Service {
   readonly httpPort: number;
   readonly grpcPort: number;
+  /** Every route of the HTTP port. */
+  readonly routes: readonly { method: string; url: string }[];
   /** Absent in a worker. */
   readonly reporting: Reporting | undefined;
   /** Stops listening, finishes what is in flight, and closes the store. */
@@ -67,7 +69,7 @@ export async function startService(config: Config, now: () => number = Date.now)
     if (config.role !== 'main') closers.push(followPrivacy(config, privacy, (changed) => ingest.setPrivacy(changed)));
 
     const app = buildApp({ logger: { level: config.log_level, stream: process.stderr }, https: tls.https });
-    addGuard(app, access);
+    const routes = addGuard(app, access, ingest);
     for (const change of changes) app.log.warn(change);
     ingest.on('failed', (error) => app.log.error({ err: error }, 'an export was not stored; its client will retry'));
     // The roster comes first, because retention seals each day with the teams that it finds.
@@ -91,14 +93,14 @@ export async function startService(config: Config, now: () => number = Date.now)
     app.get('/metrics', { schema: { hide: true } }, async (_, reply) => reply.type(METRICS_TYPE).send(await metrics()));
     await Promise.all([app.ready(), warm]);
 
-    const receiver = grpcReceiver(ingest, tls.grpc);
+    const receiver = grpcReceiver(ingest, tls.grpc, senders.isOpen ? connectionCheck(access) : undefined);
     const closeHttp = httpCloser(app);
     closers.push(() => Promise.all([closeHttp(), receiver.close()]));
     const grpcPort = await listen(receiver.listener, grpc);
     const httpPort = await listen(app.server, http);
     const reporting = plan && new Reporting(plan, host);
     if (reporting) closers.push(() => reporting.close());
-    return { httpPort, grpcPort, reporting, close };
+    return { httpPort, grpcPort, routes, reporting, close };
   } catch (error) {
     await close();
     throw error;

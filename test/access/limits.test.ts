@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { API_PREFIX, QUESTIONS } from '../../src/api/questions.ts';
 import { CALL_DIMENSIONS } from '../../src/calls/dimensions.ts';
 import { event, log, logs, run, START, tool, traces, wait } from '../support/records.ts';
 import { serve } from '../support/serve.ts';
 
 const TOKENS = {
+  min_people: 1,
   ingest_token: ['in'],
   read_token: ['all'],
   limited_tokens: [
@@ -13,7 +15,7 @@ const TOKENS = {
     { token: 'both', aggregates_only: true, filter: { team: 'payments' }, extra_dimensions: ['resource.floor'] },
   ],
 };
-const NOW = START + 3_600_000;
+const NOW = START + 3 * 86_400_000;
 
 /** What names a person, session or command has "private" in it. Every text has the name of its team. */
 function exportsOf(team: string, first: number) {
@@ -74,9 +76,9 @@ async function company(...teams: string[]) {
   return { ask, get, routes: await routesOf(service) };
 }
 
-/** A body for each route that takes one. */
+/** The body of each route that takes one, and a value for each parameter that a route requires. */
 const SETTINGS = { permissions: { allow: ['Bash(*)'] } };
-const BODIES = { '/api/v1/advice/simulate': SETTINGS, '/api/v1/advice/propose': SETTINGS };
+const REQUIRED = { adopted: new Date(START).toISOString().slice(0, 10) };
 const PRIVATE = ['user', 'session_id', 'agent_id', 'parent_agent_id', 'trace_id', 'tool_use_id', 'bash_argv0'];
 const ATTRIBUTES = ['resource.host.name', 'resource.enduser.id'];
 
@@ -86,19 +88,24 @@ async function routesOf(service) {
   return Object.entries(paths).flatMap(([path, operations]) =>
     Object.entries(operations).map(([method, { parameters = [], requestBody }]) => {
       const takes = (name) => parameters.find((each) => each.name === name);
-      if (requestBody) expect(BODIES, `give ${path} a body in this test`).toHaveProperty([path]);
+      const required = parameters.filter((each) => each.required && each.in === 'query' && !('default' in each.schema));
+      const given = required.map(({ name }) => `&${name}=${REQUIRED[name]}`).join('');
       const groups = takes('group_by') ? [...Object.keys(CALL_DIMENSIONS), 'model'].filter(takes) : [];
       const queries = [
         '',
         ...(takes('format')?.schema.enum ?? []).map((format) => `format=${format}`),
         ...(takes('team') ? ['team=search', 'missing=team', 'team=payments&team=search'] : []),
-        ...(takes('compare') ? ['from=1d&compare=previous'] : []),
-        ...(takes('interval') ? ['interval=hour'] : []),
+        ...(takes('compare') ? ['from=5d&compare=previous'] : []),
+        ...(takes('interval') ? ['interval=hour', 'interval=day&tz=Asia/Kathmandu'] : []),
         ...(takes('group_by') ? [...groups, ...ATTRIBUTES].map((name) => `group_by=${name}`) : []),
       ];
       const requests = (query) =>
         [...new Set(['payments', 'search'].map((team) => path.replace(/\{\w+\}/, `private-session-${team}`)))].map(
-          (url) => ({ url: `${url}?${query}`, method: method.toUpperCase(), body: JSON.stringify(BODIES[path]) }),
+          (url) => ({
+            url: `${url}?${query}${given}`,
+            method: method.toUpperCase(),
+            body: requestBody && JSON.stringify(SETTINGS),
+          }),
         );
       return { path, takes, requests, all: queries.flatMap(requests) };
     }),
@@ -125,9 +132,7 @@ describe('every route in the OpenAPI document', () => {
           const reply = await shared.ask(token, request);
           if (reply.status === 403) continue;
           if (reply.status === 200) answered.add(path.replace('/api/v1', ''));
-          // /status also has the service's own counters.
-          if (path.endsWith('/status')) expect(reply.text).not.toMatch(/search/);
-          else expect(reply, request.url).toEqual(await alone.ask(token, request));
+          expect(reply, request.url).toEqual(await alone.ask(token, request));
         }
       }
       expect([...answered]).toEqual(
@@ -143,6 +148,8 @@ describe('every route in the OpenAPI document', () => {
       for (const request of all) {
         const { status, text } = await ask('sums', request);
         expect(text, request.url).not.toContain('private');
+        // Every time is the start of a UTC day.
+        expect(text, request.url).not.toMatch(/\d{4}-\d\d-\d\dT(?!00:00:00(\.000)?(Z|\+00:00))/);
         expect([200, 400, 403], request.url).toContain(status);
         if (status === 200) answered.add(path.replace('/api/v1', ''));
       }
@@ -195,7 +202,7 @@ test('what covers everyone needs a token without limits, and the dashboard needs
 
 test('a token can learn its limits', async () => {
   const { get } = await company();
-  const none = { limited: false, name: null, filter: {}, aggregates_only: false, dimensions: null };
+  const none = { limited: false, name: null, filter: {}, aggregates_only: false, dimensions: null, min_people: null };
   expect(await get('all', '/access')).toEqual(none);
   expect(await get('team', '/access')).toEqual({
     ...none,
@@ -205,4 +212,33 @@ test('a token can learn its limits', async () => {
   });
   const { aggregates_only, dimensions } = await get('sums', '/access');
   expect([aggregates_only, dimensions.includes('team'), dimensions.includes('user')]).toEqual([true, true, false]);
+});
+
+test('every route of the router needs a read token without limits, unless it is known to be otherwise', async () => {
+  const service = await serve(TOKENS);
+  const questions = new Set(QUESTIONS.map(({ path }) => API_PREFIX + path));
+  const holdsNoData = /^\/($|\*|healthz|readyz|docs|assets\/|index\.html|favicon)/;
+  const others = service.routes.filter(({ url }) => !questions.has(url) && !holdsNoData.test(url));
+  expect(others.map(({ url }) => url)).toEqual(expect.arrayContaining(['/metrics', '/v1/traces']));
+  for (const { method, url } of others) {
+    for (const token of ['none', 'team', 'sums', url.startsWith('/v1/') ? 'all' : 'in']) {
+      const { status } = await fetch(service.url + url, { method, headers: { authorization: `Bearer ${token}` } });
+      expect([401, 403], `${token}: ${method} ${url}`).toContain(status);
+    }
+  }
+});
+
+test('a token is told what it cannot check, and when its filter selects nothing', async () => {
+  const { get } = await company('search');
+  const codes = async (token) => (await get(token, '/status')).findings.map(({ code }) => code);
+  expect(await codes('sums')).toEqual(['not_checked']);
+  expect(await codes('team')).toEqual(['nothing_in_limits', 'not_checked']);
+  expect((await get('team', '/status')).findings[0].message).toContain('no call with team=payments');
+  expect((await get('team', '/stats?team=search')).warnings).toEqual(['This token reads only team=payments.']);
+});
+
+test('a refused token is told why', async () => {
+  const { ask } = await company();
+  expect((await ask('in', { url: '/api/v1/access' })).text).toContain('ingest token');
+  expect((await ask('al', { url: '/api/v1/access' })).text).toContain('not one of this service');
 });

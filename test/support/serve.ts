@@ -19,6 +19,7 @@ export async function serve(settings = {}, { store = undefined, now = Date.now }
       store: named,
       close: service.close,
       reporting: service.reporting,
+      routes: service.routes,
     };
   };
   const main = await start();

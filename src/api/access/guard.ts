@@ -1,8 +1,12 @@
+import type { Socket } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import type { Access } from '../../config/access-of.ts';
 import type { Limits } from '../../insights/asking/limits.ts';
+import type { Sink } from '../../otlp/receivers/sink.ts';
+import { ANOTHER_ACCOUNT, Refusal } from '../../otlp/refusal.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { Keyring } from './keyring.ts';
+import { canTellAccounts, isOwnAccount } from './own-account.ts';
 import { assertSameOrigin } from './same-origin.ts';
 
 declare module 'fastify' {
@@ -19,22 +23,47 @@ declare module 'fastify' {
 const PUBLIC_ROUTE = /^\/(\*|healthz|docs(\/.*)?|assets\/.*|index\.html|favicon\.\w+)?$/;
 const OTLP_ROUTE = /^\/v1\/(traces|logs|metrics)$/;
 
-/** Guards every route that is added after this. One that is not known to be public needs a read token. */
-export function addGuard(app: FastifyInstance, { ingest, read, names }: Access): void {
-  const readers = new Keyring(read);
+/** Says whether a connection may use a door that has no tokens. */
+export function connectionCheck({ isForAnyone }: Access): (socket: Socket) => Promise<boolean> {
+  return isForAnyone || !canTellAccounts() ? async () => true : isOwnAccount;
+}
+
+/** Guards every route that is added after this, and lists them. One that is not known to be public needs a read token. */
+export function addGuard(app: FastifyInstance, access: Access, sink?: Pick<Sink, 'refused'>) {
+  const routes: { method: string; url: string }[] = [];
+  app.addHook(
+    'onRoute',
+    ({ method, url }) => void routes.push(...[method].flat().map((each) => ({ method: each, url }))),
+  );
+  const [senders, readers] = [new Keyring(access.ingest), new Keyring(access.read)];
+  const mayConnect = connectionCheck(access);
   app.decorateRequest('limits', undefined);
   app.addHook('onRequest', async (request) => {
     // The route that matched, and not the path as it was sent, which has many spellings.
     const { url: route, config } = request.routeOptions;
     if (route === undefined || PUBLIC_ROUTE.test(route)) return;
-    // The receivers check ingest tokens themselves, in the same way for both transports.
     const isExport = OTLP_ROUTE.test(route);
-    if (isExport ? ingest.length === 0 : readers.isOpen) return assertSameOrigin(request.headers, names);
+    if ((isExport ? senders : readers).isOpen) {
+      assertSameOrigin(request.headers, access.names);
+      if (await mayConnect(request.socket)) return;
+      if (isExport) sink?.refused(new Refusal('forbidden', ANOTHER_ACCOUNT));
+      throw new Problem('forbidden', ANOTHER_ACCOUNT);
+    }
+    // The receivers check ingest tokens themselves, in the same way for both transports.
     if (isExport) return;
 
-    const grant = readers.find(request.headers.authorization);
-    if (!grant) throw new Problem('unauthenticated', 'send a read token as "Authorization: Bearer <token>"');
+    const { authorization } = request.headers;
+    const grant = readers.find(authorization);
+    if (!grant) throw new Problem('unauthenticated', whyRefused(authorization, senders));
     if (grant.limits && !config.appliesLimits) throw new Problem('forbidden', `${route} needs a token without limits`);
     request.limits = grant.limits;
   });
+  return routes;
+}
+
+function whyRefused(authorization: string | undefined, senders: Keyring<{ token: string }>): string {
+  if (!/^Bearer +\S/i.test(authorization ?? '')) return 'send a read token as "Authorization: Bearer <token>"';
+  return senders.find(authorization)
+    ? 'that is an ingest token, which cannot read'
+    : 'that token is not one of this service; check that all of it was copied';
 }

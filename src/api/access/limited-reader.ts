@@ -1,28 +1,29 @@
-import type { Dimension } from '../../calls/dimensions.ts';
 import { teamsBy } from '../../calls/person.ts';
 import { matchesRecord } from '../../insights/archived-events.ts';
 import type { Limits } from '../../insights/asking/limits.ts';
+import { GENERATED_COUNTER } from '../../insights/status/status.ts';
 import { RequestBuilder } from '../../otlp/protobuf/request-builder.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { eachRecord } from '../../store/chunk-entries.ts';
-import { ALL_TIME, type Filter, type Grouping, type Selection, type StoreReader } from '../../store/contract.ts';
+import { ALL_TIME, type Filter, type Selection, type StoreReader, type Summary } from '../../store/contract.ts';
+import type { Tally } from '../../store/tallies/tally.ts';
+import { DAY } from '../../store/tallies/time-buckets.ts';
+import { aggregated, type TallyOf } from './aggregates.ts';
 
 /**
  * The store as a limited token sees it. This is the one place that enforces limits: a question gets nothing else to
  * read from, and a method that is not given a limited form here is refused.
  */
-export function limitedReader(store: StoreReader, { filters, aggregatesBy }: Limits): StoreReader {
+export function limitedReader(store: StoreReader, { filters, aggregates }: Limits, now: number): StoreReader {
   const narrow = (selection: Selection) => ({ ...selection, filters: [...selection.filters, ...filters] });
-  const tallied = (selection: Selection, grouping: Grouping) => {
-    if (aggregatesBy) assertAggregate(selection, grouping, aggregatesBy);
-    return narrow(selection);
-  };
-  const aggregates: Partial<StoreReader> = {
-    tallyCalls: async (selection, grouping) => store.tallyCalls(tallied(selection, grouping), grouping),
-    tallyUsage: async (selection, grouping) => store.tallyUsage(tallied(selection, grouping), grouping),
+  const limited = <T extends { merge(other: T): void }>(tally: TallyOf<T>): TallyOf<T> =>
+    aggregates ? aggregated(tally, aggregates, filters, now) : (selection, by) => tally(narrow(selection), by);
+  const tallyCalls = limited(store.tallyCalls.bind(store));
+  const tallies: Partial<StoreReader> = {
+    tallyCalls,
+    tallyUsage: limited(store.tallyUsage.bind(store)),
     watermark: () => store.watermark(),
-    // The service's own health: counts of records, which belong to no team and name nobody.
-    summary: () => store.summary(),
+    summary: () => limitedSummary(store, tallyCalls),
   };
   const details: Partial<StoreReader> = {
     calls: (selection, page) => store.calls(narrow(selection), page),
@@ -33,10 +34,11 @@ export function limitedReader(store: StoreReader, { filters, aggregatesBy }: Lim
     archive: (...args) => limitedArchive(store, filters, args),
     roster: () => limitedRoster(store, filters),
   };
-  const allowed = aggregatesBy ? aggregates : { ...aggregates, ...details };
+  const allowed = aggregates ? tallies : { ...tallies, ...details };
   const refuse = () => {
-    throw forbidden(
-      aggregatesBy
+    throw new Problem(
+      'forbidden',
+      aggregates
         ? 'this token reads only aggregates, and this answer is made from single calls, sessions, events or reports'
         : "this token is limited to a filter, and this answer covers everyone's data",
     );
@@ -46,15 +48,29 @@ export function limitedReader(store: StoreReader, { filters, aggregatesBy }: Lim
   });
 }
 
-const forbidden = (message: string) => new Problem('forbidden', message);
-
-function assertAggregate({ filters, search }: Selection, { by }: Grouping, allowed: readonly Dimension[]): void {
-  // The empty text asks only whether there is a command.
-  if (search) throw forbidden('this token reads only aggregates, and may not search commands');
-  const barred = [...filters.map(({ dimension }) => dimension), ...by].find((each) => !allowed.includes(each));
-  if (barred) {
-    throw forbidden(`this token may not filter or group by ${barred}; choose from ${allowed.join(', ')}`);
-  }
+/** The service's counts are the company's. In place of its records stand the days on which the token sees calls. */
+async function limitedSummary(store: StoreReader, tallyCalls: TallyOf<Tally>): Promise<Summary> {
+  const { settings, counters } = await store.summary();
+  const { groups } = await tallyCalls(
+    { ...ALL_TIME, filters: [] },
+    { by: [], buckets: { interval: 'day', zone: 'UTC' } },
+  );
+  const days = groups.map(({ time }) => time ?? 0);
+  const count = groups.reduce((sum, { tally }) => sum + tally.counts().calls, 0);
+  const calls = {
+    signal: 'traces',
+    name: 'calls',
+    count,
+    first: Math.min(...days),
+    last: Math.max(...days) + DAY - 1,
+  } as const;
+  return {
+    settings,
+    counters: Object.fromEntries(Object.entries(counters).filter(([name]) => name === GENERATED_COUNTER)),
+    records: count > 0 ? [calls] : [],
+    unjoinedParts: 0,
+    bytes: 0,
+  };
 }
 
 async function* limitedArchive(

@@ -13,9 +13,20 @@ export interface Limits {
   readonly name: string | null;
   /** Added to every selection. Each is on a dimension of the origin, which every record has. */
   readonly filters: readonly Filter[];
-  /** If given, the token gets only tallies, filtered and grouped only by these. */
-  readonly aggregatesBy: readonly Dimension[] | null;
+  /** If given, the token gets only tallies. */
+  readonly aggregates: Aggregates | null;
 }
+
+export interface Aggregates {
+  /** All that may be filtered and grouped by. */
+  readonly by: readonly Dimension[];
+  /** A group of fewer people is left out. */
+  readonly minPeople: number;
+}
+
+/** Such as `team=payments,search`. */
+export const filtersInWords = (filters: readonly Filter[]): string =>
+  filters.map(({ dimension, values }) => `${dimension}=${values.join()}`).join(' and ');
 
 /**
  * The dimensions that name no person, session or command. A program is part of a command, and a resource attribute

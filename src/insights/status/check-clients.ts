@@ -10,12 +10,14 @@ import type { Check, Finding } from './finding.ts';
 const callsIn = (groups: Group<Tally>[]) => groups.reduce((sum, { tally }) => sum + tally.counts().calls, 0);
 
 /** Senders whose recent calls all came by one signal. One call alone proves nothing: its other parts may be on their way. */
-export const checkSignals: Check = async ({ store, summary, recent }) => {
-  const { groups } = await store.tallyCalls(where(recent, 'environment', 'local'), { by: ['user', 'seen_in'] });
+export const checkSignals: Check = async ({ store, summary, recent, limits }) => {
+  // A token that may not tell people apart can still tell versions apart.
+  const [sender, noun] = limits?.aggregates ? (['version', 'client version'] as const) : (['user', 'sender'] as const);
+  const { groups } = await store.tallyCalls(where(recent, 'environment', 'local'), { by: [sender, 'seen_in'] });
   const only = (signal: string) => {
     const others = new Set(groups.filter(({ values }) => values[1] !== signal).map(({ values }) => values[0]));
     const alone = groups.filter(({ values }) => !others.has(values[0]));
-    return alone.length > 0 && `${counted(callsIn(alone), 'recent call')} from ${counted(alone.length, 'sender')}`;
+    return alone.length > 0 && `${counted(callsIn(alone), 'recent call')} from ${counted(alone.length, noun)}`;
   };
   const hasEvents = summary.records.some(({ signal }) => signal === 'logs');
   const hasSpans = summary.records.some(({ signal, name }) => signal === 'traces' && name.startsWith(CLAUDE_CODE));

@@ -23,6 +23,11 @@ const MISTAKES: Readonly<Record<string, readonly [code: string, what: string, fi
     'refused for a missing or wrong token',
     'Set OTEL_EXPORTER_OTLP_HEADERS="Authorization=Bearer <ingest token>" on the client or Collector.',
   ],
+  [refusedCounter('forbidden')]: [
+    'exports_from_another_account',
+    'refused for coming from another account on this machine',
+    'If that is your Collector or container, start toolscope with --ingest-token and have it send that token.',
+  ],
   [refusedCounter('undecodable')]: [
     'exports_undecodable',
     'cut off or not OTLP',
@@ -54,7 +59,8 @@ export function rejections({ counters }: Summary) {
 }
 
 /** What went wrong on the way in. A mistake shows until it has not happened for a day. */
-export const checkDelivery: Check = ({ summary, now }) => {
+export const checkDelivery: Check = ({ summary, now, limits }) => {
+  if (limits) return [];
   const { counters, records, unjoinedParts } = summary;
   const findings: Finding[] = [];
   const add = (code: string, message: string, fix: string, level: Finding['level'] = 'problem') =>

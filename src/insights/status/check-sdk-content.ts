@@ -8,8 +8,8 @@ const REQUESTS_READ = 2000;
 const MOST_NAMED = 10;
 
 /** Services whose latest request of the Claude SDK came without messages that could be read. */
-export const checkSdkContent: Check = async ({ store, summary, recent }) => {
-  if (!summary.records.some(({ name }) => name === SDK_REQUEST)) return [];
+export const checkSdkContent: Check = async ({ store, summary, recent, limits }) => {
+  if (!limits && !summary.records.some(({ name }) => name === SDK_REQUEST)) return [];
   const latest = new Map<string, { time: number; content: ReturnType<typeof contentOf> }>();
   let read = 0;
   for await (const { request } of store.archive(recent, { signal: 'traces', names: [SDK_REQUEST] })) {

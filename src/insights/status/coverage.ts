@@ -29,7 +29,7 @@ type Coverage = Static<typeof Coverage>;
 
 /** Null without a roster, and for a token that sees only part of what a person sends. */
 export async function coverageOf(store: StoreReader, now: number, limits?: Limits): Promise<Coverage | null> {
-  if (limits && (limits.aggregatesBy || limits.filters.some(({ dimension }) => dimension !== 'team'))) return null;
+  if (limits && (limits.aggregates || limits.filters.some(({ dimension }) => dimension !== 'team'))) return null;
   const roster = await store.roster();
   if (roster.size === 0) return null;
 

@@ -1,5 +1,6 @@
 import Type, { type Static } from 'typebox';
 import type { Selection, StoreReader, Summary } from '../../store/contract.ts';
+import type { Limits } from '../asking/limits.ts';
 import { choice } from '../asking/schemas.ts';
 
 export const Finding = Type.Object({
@@ -16,6 +17,8 @@ export interface Evidence {
   /** The week up to the latest record, so that a fault which was put right stops showing. */
   readonly recent: Selection;
   readonly now: number;
+  /** With these, the summary has none of the service's counts. */
+  readonly limits: Limits | undefined;
 }
 
 /** One kind of reason why figures are missing. Findings name no person. */

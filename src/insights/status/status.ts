@@ -4,20 +4,21 @@ import { FOREIGN_COUNTER, receivedCounter } from '../../ingest/counters.ts';
 import { SIGNALS, type Signal } from '../../otlp/records.ts';
 import { VERSION } from '../../runtime/package-files.ts';
 import { Problem } from '../../runtime/problem.ts';
-import { QUERY_LIMITS, type Selection, type StoreReader, type Summary } from '../../store/contract.ts';
+import { QUERY_LIMITS, type StoreReader, type Summary } from '../../store/contract.ts';
 import { DUPLICATES_COUNTER } from '../../store/refused-entries.ts';
 import { DAY } from '../../store/tallies/time-buckets.ts';
 import { unlessForbidden } from '../asking/limits.ts';
-import { question } from '../asking/question.ts';
+import { type Asked, question } from '../asking/question.ts';
 import { choice, each, nullable, Time } from '../asking/schemas.ts';
 import { isoTime } from '../asking/time-range.ts';
 import { checkCommands, checkSignals } from './check-clients.ts';
 import { checkDelivery, rejections } from './check-delivery.ts';
+import { checkLimits } from './check-limits.ts';
 import { checkSdkContent } from './check-sdk-content.ts';
 import { Coverage, coverageFindings, coverageOf } from './coverage.ts';
 import { type Check, Finding } from './finding.ts';
 
-const CHECKS: readonly Check[] = [checkDelivery, checkSignals, checkCommands, checkSdkContent];
+const CHECKS: readonly Check[] = [checkLimits, checkDelivery, checkSignals, checkCommands, checkSdkContent];
 const TOO_MANY_VALUES: Finding = {
   code: 'too_many_values',
   level: 'problem',
@@ -28,15 +29,21 @@ const TOO_MANY_VALUES: Finding = {
 export const GENERATED_COUNTER = 'generated';
 
 const count = (description: string) => Type.Integer({ description });
+/** A count of the whole service. */
+const overall = (description: string) => nullable(Type.Integer(), `${description}. Null for a limited token`);
 
 /** Why figures for the selection are missing, problems first. */
-export async function findingsOf(store: StoreReader, summary: Summary, selection: Selection, now: number) {
+export async function findingsOf(
+  store: StoreReader,
+  summary: Summary,
+  { selection, now, limits }: Pick<Asked, 'selection' | 'now' | 'limits'>,
+) {
   const latest = Math.min(now, selection.to, Math.max(0, ...summary.records.map(({ last }) => last)));
   const recent = { ...selection, from: Math.max(selection.from, latest - 7 * DAY) };
   const findings: Finding[] = [];
   for (const check of CHECKS) {
     try {
-      findings.push(...((await unlessForbidden(() => check({ store, summary, recent, now }))) ?? []));
+      findings.push(...((await unlessForbidden(() => check({ store, summary, recent, now, limits }))) ?? []));
     } catch (error) {
       if (!(error instanceof Problem && error.kind === 'too_large')) throw error;
       if (!findings.includes(TOO_MANY_VALUES)) findings.push(TOO_MANY_VALUES);
@@ -54,13 +61,14 @@ export const status = question({
     generated: Type.Boolean({ description: 'Whether this is the demo, whose traffic is generated' }),
     findings: Type.Array(Finding),
     calls: Type.Integer(),
+    since: nullable(Time, 'The time of the first record; for a limited token, the day of its first call'),
     last_received: nullable(Time, 'When a record of Claude Code or the Claude SDK last arrived'),
-    received: Type.Object(each(SIGNALS, count('Valid records, duplicates included'))),
-    duplicates: count('Records that had arrived before'),
-    foreign: count('Records of other programs: acknowledged, and not stored'),
-    rejected: count('Records that were invalid, or older than retention'),
-    unjoined_parts: count('Spans that wait for their tool span'),
-    database_bytes: Type.Integer(),
+    received: Type.Object(each(SIGNALS, overall('Valid records, duplicates included'))),
+    duplicates: overall('Records that had arrived before'),
+    foreign: overall('Records of other programs: acknowledged, and not stored'),
+    rejected: overall('Records that were invalid, or older than retention'),
+    unjoined_parts: overall('Spans that wait for their tool span'),
+    database_bytes: overall('The size of the store'),
     ...each(JOIN_SETTING_NAMES, Type.Number()),
     retained_from: nullable(Time, 'Retention has removed the calls before this'),
     coverage: nullable(Coverage, 'Who is missing, if there is a roster and the token may see people'),
@@ -72,32 +80,38 @@ export const status = question({
         first: Time,
         last: Time,
       }),
-      { description: 'What the archive holds' },
+      { description: 'What the archive holds. Empty for a limited token' },
     ),
   }),
   async ask(store, { selection, now, limits }) {
     const summary = await store.summary();
     const counter = (name: string) => summary.counters[name] ?? { count: 0, last: 0 };
     const lastReceived = Math.max(...SIGNALS.map((signal) => counter(receivedCounter(signal)).last));
-    const received = SIGNALS.map((signal) => [signal, counter(receivedCounter(signal)).count]);
+    const unlessLimited = (figure: number) => (limits ? null : figure);
+    const received = SIGNALS.map((signal) => [signal, unlessLimited(counter(receivedCounter(signal)).count)]);
     const watermark = await store.watermark();
     const coverage = await coverageOf(store, now, limits);
     return {
       version: VERSION,
       generated: counter(GENERATED_COUNTER).count > 0,
-      findings: [...(await findingsOf(store, summary, selection, now)), ...coverageFindings(coverage)],
+      findings: [...(await findingsOf(store, summary, { selection, now, limits })), ...coverageFindings(coverage)],
       calls: (await store.tallyCalls(selection, { by: [] })).groups[0]?.tally.counts().calls ?? 0,
+      since: summary.records.length > 0 ? isoTime(Math.min(...summary.records.map(({ first }) => first))) : null,
       last_received: lastReceived > 0 ? isoTime(lastReceived) : null,
-      received: Object.fromEntries(received) as Record<Signal, number>,
-      duplicates: counter(DUPLICATES_COUNTER).count,
-      foreign: counter(FOREIGN_COUNTER).count,
-      rejected: rejections(summary).reduce((sum, { count }) => sum + count, 0),
-      unjoined_parts: summary.unjoinedParts,
-      database_bytes: summary.bytes,
+      received: Object.fromEntries(received) as Record<Signal, number | null>,
+      duplicates: unlessLimited(counter(DUPLICATES_COUNTER).count),
+      foreign: unlessLimited(counter(FOREIGN_COUNTER).count),
+      rejected: unlessLimited(rejections(summary).reduce((sum, { count }) => sum + count, 0)),
+      unjoined_parts: unlessLimited(summary.unjoinedParts),
+      database_bytes: unlessLimited(summary.bytes),
       ...summary.settings,
       retained_from: watermark > 0 ? isoTime(watermark) : null,
       coverage,
-      rows: summary.records.map((row) => ({ ...row, first: isoTime(row.first), last: isoTime(row.last) })),
+      rows: (limits ? [] : summary.records).map((row) => ({
+        ...row,
+        first: isoTime(row.first),
+        last: isoTime(row.last),
+      })),
     };
   },
 });

@@ -2,7 +2,7 @@ import { createServer, type Server as NetServer, type Socket } from 'node:net';
 import { type handleClientStreamingCall, Server, ServerCredentials } from '@grpc/grpc-js';
 import { LIMITS } from '../limits.ts';
 import { SIGNALS, type Signal } from '../records.ts';
-import { asRefusal, REFUSALS } from '../refusal.ts';
+import { ANOTHER_ACCOUNT, asRefusal, REFUSALS, Refusal } from '../refusal.ts';
 import { takeUpload } from './grpc-upload.ts';
 import { successReply } from './replies.ts';
 import type { Sink, Slot } from './sink.ts';
@@ -22,7 +22,7 @@ export interface GrpcReceiver {
   close(): Promise<void>;
 }
 
-export function grpcReceiver(sink: Sink, credentials = ServerCredentials.createInsecure()): GrpcReceiver {
+function serverFor(sink: Pick<Sink, 'admit' | 'refused'>, credentials: ServerCredentials) {
   const server = new Server({ 'grpc.enable_channelz': 0 });
   const asIs = (bytes: Buffer) => bytes;
   for (const signal of SIGNALS) {
@@ -30,15 +30,29 @@ export function grpcReceiver(sink: Sink, credentials = ServerCredentials.createI
     // On the wire this is a unary call. As a stream it reaches its handler before the message does.
     server.register(path, exportHandler(sink, signal), asIs, asIs, 'clientStream');
   }
-  const injector = server.createConnectionInjector(credentials);
+  return { server, injector: server.createConnectionInjector(credentials) };
+}
+
+/** Each call on a connection that fails `mayConnect` is refused, with the reason. */
+export function grpcReceiver(
+  sink: Sink,
+  credentials = ServerCredentials.createInsecure(),
+  mayConnect = async (_: Socket) => true,
+): GrpcReceiver {
+  const refuse = () => {
+    throw new Refusal('forbidden', ANOTHER_ACCOUNT);
+  };
+  const open = serverFor(sink, credentials);
+  const shut = serverFor({ admit: refuse, refused: (refusal) => sink.refused(refusal) }, credentials);
   const sockets = new Set<Socket>();
   const injected = new WeakSet<Socket>();
 
   // The first bytes are looked at here, because HTTP/2 would drop a client on the wrong port without a word.
-  const listener = createServer((socket) => {
+  const listener = createServer(async (socket) => {
     sockets.add(socket);
     socket.on('close', () => sockets.delete(socket)).on('error', () => socket.destroy());
     const silent = setTimeout(() => socket.destroy(), LIMITS.stalledUploadMs).unref();
+    const { injector } = (await mayConnect(socket)) ? open : shut;
     socket.once('readable', () => {
       const first: Buffer | null = socket.read();
       if (first && !HTTP1_METHOD.test(first.toString('latin1', 0, 5))) {
@@ -61,7 +75,7 @@ export function grpcReceiver(sink: Sink, credentials = ServerCredentials.createI
     listener,
     async close() {
       // On Node 24, grpc-js calls back before its calls have ended. The listener waits for their connections.
-      server.tryShutdown(() => {});
+      for (const { server } of [open, shut]) server.tryShutdown(() => {});
       for (const socket of sockets) if (!injected.has(socket)) socket.destroy();
       await new Promise((resolve) => {
         listener.close(resolve);
@@ -72,7 +86,10 @@ export function grpcReceiver(sink: Sink, credentials = ServerCredentials.createI
   };
 }
 
-function exportHandler(sink: Sink, signal: Signal): handleClientStreamingCall<Buffer, Buffer> {
+function exportHandler(
+  sink: Pick<Sink, 'admit' | 'refused'>,
+  signal: Signal,
+): handleClientStreamingCall<Buffer, Buffer> {
   return async (call, done) => {
     let slot: Slot | undefined;
     try {

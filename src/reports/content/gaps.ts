@@ -9,7 +9,7 @@ import type { Report } from './report.ts';
 export async function gapsOf(
   store: StoreReader,
   summary: Summary,
-  { selection, zone, now }: Asked,
+  { selection, zone, now, limits }: Asked,
   { total, previous }: Pick<Report, 'total' | 'previous'>,
 ): Promise<Report['gaps']> {
   const gaps: Report['gaps'] = [];
@@ -37,6 +37,6 @@ export async function gapsOf(
       'Compare rates with it, not counts.',
     );
   }
-  const found = await findingsOf(store, summary, selection, now);
+  const found = await findingsOf(store, summary, { selection, now, limits });
   return [...found, ...gaps].sort((a, b) => Number(a.level === 'note') - Number(b.level === 'note'));
 }

@@ -40,8 +40,8 @@ export async function gather(store: StoreReader, given: Asked, title: string): P
   const blocked = where(where(bash, 'decision', 'reject'), 'decided_by', 'classifier', 'hook', 'config');
   const fresh = await newClasses(store, selection);
   const summary = await store.summary();
-  const trend = await seriesOf(store, selection, asked.zone);
-  const advice = asked.limits?.aggregatesBy ? undefined : await rulesOf(store, asked, trend.series);
+  const trend = await seriesOf(store, asked);
+  const advice = asked.limits?.aggregates ? undefined : await rulesOf(store, asked, trend.series);
   const figures: Figures = {
     title,
     from,

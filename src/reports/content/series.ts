@@ -1,6 +1,7 @@
+import type { Asked } from '../../insights/asking/question.ts';
 import { localTime } from '../../insights/asking/time-range.ts';
 import { measuresOf } from '../../insights/rows/call-measures.ts';
-import { ALL_TIME, type Selection, type StoreReader } from '../../store/contract.ts';
+import { ALL_TIME, type StoreReader } from '../../store/contract.ts';
 import { Tally } from '../../store/tallies/tally.ts';
 import { bucketAt, DAY, type Interval } from '../../store/tallies/time-buckets.ts';
 import { ofBash } from '../new-classes.ts';
@@ -17,8 +18,7 @@ const LONGEST: readonly (readonly [Interval, number])[] = [
 /** Bash calls over time, with the empty buckets. An open or very long range is drawn where it has calls. */
 export async function seriesOf(
   store: StoreReader,
-  selection: Selection,
-  zone: string,
+  { selection, zone, limits }: Asked,
 ): Promise<Pick<Report, 'interval' | 'series'>> {
   let { from, to } = selection;
   if (from === ALL_TIME.from || to - from > 420 * DAY) {
@@ -28,7 +28,10 @@ export async function seriesOf(
     from = Math.max(from, Math.min(...days));
     to = Math.min(to, bucketAt(Math.max(...days), buckets).to);
   }
-  const [interval, most] = LONGEST.find(([, days]) => to - from <= days * DAY) ?? ['month', 1830];
+  const [interval, most] = LONGEST.slice(limits?.aggregates ? 1 : 0).find(([, days]) => to - from <= days * DAY) ?? [
+    'month',
+    1830,
+  ];
   const buckets = { interval, zone };
   const { groups } = await store.tallyCalls(ofBash(selection), { by: [], buckets });
   const tallies = new Map(groups.map(({ time, tally }) => [time, tally]));

@@ -16,7 +16,11 @@ export function App() {
   if (access.answer) return <Dashboard access={access.answer} />;
   return (
     <main class="alone">
-      {access.refusal?.status === 401 ? <TokenForm /> : <Loaded asking={access}>{() => null}</Loaded>}
+      {access.refusal?.status === 401 ? (
+        <TokenForm reason={access.refusal.message} />
+      ) : (
+        <Loaded asking={access}>{() => null}</Loaded>
+      )}
     </main>
   );
 }
@@ -25,7 +29,7 @@ function Dashboard({ access }: Pick<Service, 'access'>) {
   const place = useAddress();
   const [isEmpty, setIsEmpty] = useState(false);
   const status = useAnswer('/status', {}, { againAfter: isEmpty ? WATCH_EVERY_MS : undefined }).answer;
-  useEffect(() => status && setIsEmpty(status.rows.length === 0 && status.calls === 0), [status]);
+  useEffect(() => status && setIsEmpty(!access.limited && status.rows.length === 0 && status.calls === 0), [status]);
 
   // As after loading a page: back to the top, with the keyboard at the start of the content.
   const main = useRef<HTMLElement>(null);

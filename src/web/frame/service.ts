@@ -25,6 +25,7 @@ export function useService() {
 }
 
 export function useTimescale(scope: Scope) {
-  const firsts = useService().status?.rows.map(({ first }) => Date.parse(first)) ?? [];
-  return timescaleOf(scope, Math.min(Date.now() - 1, ...firsts));
+  const { status, access } = useService();
+  const earliest = Math.min(Date.now() - 1, status?.since ? Date.parse(status.since) : Date.now());
+  return timescaleOf(scope, earliest, access.aggregates_only);
 }

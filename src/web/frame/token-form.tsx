@@ -1,6 +1,6 @@
 import { token } from '../api/request.ts';
 
-export function TokenForm() {
+export function TokenForm({ reason }: { reason: string }) {
   function submit(event: SubmitEvent) {
     event.preventDefault();
     const typed = `${new FormData(event.currentTarget as HTMLFormElement).get('token')}`;
@@ -17,7 +17,7 @@ export function TokenForm() {
       </label>
       {token.get() !== null && (
         <p class="notice bad" role="alert">
-          That token was refused. An ingest token cannot read.
+          Refused: {reason}.
         </p>
       )}
       <button type="submit" class="primary">

@@ -9,6 +9,7 @@ import { Icon } from '../components/icon.tsx';
 import { Loaded } from '../components/loaded.tsx';
 import { Panel } from '../components/panel.tsx';
 import { type Column, Table } from '../components/table.tsx';
+import { useService } from '../frame/service.ts';
 import { formatBytes, formatCount, formatDuration, formatFullTime, formatTime } from '../words/formats.ts';
 
 const ASK_EVERY_MS = 10_000;
@@ -28,6 +29,7 @@ const COLUMNS: Column<RowOf<'/status'>>[] = [
 
 export function Status() {
   const status = useAnswer('/status', {}, { againAfter: ASK_EVERY_MS });
+  const isLimited = useService().access.limited;
   return (
     <Loaded asking={status}>
       {(answer) => (
@@ -42,16 +44,18 @@ export function Status() {
             )}
           </Panel>
           {answer.coverage && <Coverage {...answer.coverage} />}
-          <Health {...answer} />
-          <Panel title="The archive" actions={<ExportButton name="archive" request={status.request} />}>
-            <Table
-              label="The archive"
-              columns={COLUMNS}
-              rows={answer.rows}
-              empty="Nothing has arrived."
-              order={{ option: 'sort', byDefault: '-count' }}
-            />
-          </Panel>
+          {!isLimited && <Health {...answer} />}
+          {!isLimited && (
+            <Panel title="The archive" actions={<ExportButton name="archive" request={status.request} />}>
+              <Table
+                label="The archive"
+                columns={COLUMNS}
+                rows={answer.rows}
+                empty="Nothing has arrived."
+                order={{ option: 'sort', byDefault: '-count' }}
+              />
+            </Panel>
+          )}
           <ClientSettings />
         </>
       )}
@@ -81,7 +85,7 @@ function Health(status: Answer<'/status'>) {
             ['Last record', status.last_received ? formatFullTime(status.last_received) : 'never'],
             ['Calls', formatCount(status.calls)],
             ['Calls kept from', status.retained_from ? formatFullTime(status.retained_from) : 'the start'],
-            ['Database', formatBytes(status.database_bytes)],
+            ['Database', formatBytes(status.database_bytes ?? 0)],
             ['Shortest wait that is a prompt', formatDuration(status.min_prompt_ms)],
             ['Version', status.version],
             [

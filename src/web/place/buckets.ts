@@ -27,14 +27,15 @@ export interface Timescale {
 }
 
 /** Divides a scope into at most about a hundred buckets. `earliest` is where all time starts. */
-export function timescaleOf(scope: Scope, earliest: number): Timescale {
+export function timescaleOf(scope: Scope, earliest: number, isWholeDays = false): Timescale {
   const [from, to] = [scope.from === ALL ? earliest : timeOf(scope.from), timeOf(scope.to)];
   const days = (to - from) / DAY;
-  const interval = days <= 3 ? 'hour' : days <= 100 ? 'day' : days <= 700 ? 'week' : 'month';
+  const interval = days <= 3 && !isWholeDays ? 'hour' : days <= 100 ? 'day' : days <= 700 ? 'week' : 'month';
   return {
     interval,
     bucketsOf(rows) {
-      const timed = rows.map((row) => ({ row, time: Date.parse(`${row.time}`) }));
+      // Whole days are UTC days, and each is drawn under its own date.
+      const timed = rows.map((row) => ({ row, time: timeOf(`${row.time}`.slice(0, isWholeDays ? 10 : undefined)) }));
       const buckets = [];
       for (let start = startOf(from, interval), end = 0; start < to; start = end) {
         end = endOf(start, interval);
