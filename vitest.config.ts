@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/browser', 'test/client', 'test/clickhouse', 'test/long', 'test/prometheus'],
+    exclude: ['test/browser', 'test/client', 'test/clickhouse', 'test/collector', 'test/long', 'test/prometheus'],
     maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -5,6 +5,7 @@ extensions:
       - ${env:COLLECTOR_TOKEN}
   file_storage:
     directory: /var/lib/otelcol
+    fsync: true
     # Gives the space back when a backlog has drained.
     compaction:
       on_rebound: true
@@ -22,15 +23,12 @@ receivers:
         auth:
           authenticator: bearertokenauth
 
+# No `batch` processor: it acknowledges what it holds only in memory. The exporter makes batches behind its queue.
 processors:
   memory_limiter:
     check_interval: 1s
     limit_mib: 512
     spike_limit_mib: 128
-  batch:
-    timeout: 1s
-    send_batch_size: 1024
-    send_batch_max_size: 2048
 
 exporters:
   otlp_http:
@@ -44,22 +42,28 @@ exporters:
     sending_queue:
       enabled: true
       storage: file_storage
-      # Batches for each signal. At one a second, this is a day.
-      queue_size: 86400
+      # 4 GiB for each signal. Past that, clients are told to retry.
+      sizer: bytes
+      queue_size: 4294967296
       num_consumers: 4
+      batch:
+        flush_timeout: 1s
+        sizer: items
+        min_size: 1024
+        max_size: 2048
 
 service:
   extensions: [bearertokenauth, file_storage]
   pipelines:
     traces:
       receivers: [otlp]
-      processors: [memory_limiter, batch]
+      processors: [memory_limiter]
       exporters: [otlp_http]
     logs:
       receivers: [otlp]
-      processors: [memory_limiter, batch]
+      processors: [memory_limiter]
       exporters: [otlp_http]
     metrics:
       receivers: [otlp]
-      processors: [memory_limiter, batch]
+      processors: [memory_limiter]
       exporters: [otlp_http]
