@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import type { Question } from '../question.ts';
 import type { Peer, PeerRow } from './peer.ts';
 import { callsQuery, distributions, exactAggregates, keysOf, percentiles } from './self-join.ts';
@@ -39,7 +39,7 @@ export function openSqlite(folder: string): Peer {
   };
 }
 
-async function loadTable(db: Database.Database, table: Table, path: string): Promise<void> {
+async function loadTable(db: InstanceType<typeof Database>, table: Table, path: string): Promise<void> {
   db.exec(`CREATE TABLE ${table} (${columnsOf(table, (type) => (type === 'integer' ? 'INTEGER' : 'TEXT'))})`);
   const insert = db.prepare(`INSERT INTO ${table} VALUES (${Object.keys(tables[table]).map(() => `nullif(?, '')`)})`);
   let rest = '';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { expect, test } from 'vitest';
 import { CALL_DIMENSIONS, listBehind } from '../../src/calls/dimensions.ts';
 import { flagsOf, toolscope } from '../support/command-line.ts';

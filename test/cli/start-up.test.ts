@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { expect, onTestFinished, test } from 'vitest';
 import { spawnService, toolscope } from '../support/command-line.ts';
 import { scratch } from '../support/scratch.ts';

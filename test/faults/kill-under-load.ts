@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'better-sqlite3';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { spawnService } from '../support/command-line.ts';

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'better-sqlite3';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { expect, onTestFinished, test } from 'vitest';
 import { CLI } from '../support/command-line.ts';
 import { generatedBodies, sendBodies } from '../support/generated.ts';

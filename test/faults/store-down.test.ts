@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
-import Database from 'better-sqlite3';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { expect, onTestFinished, test } from 'vitest';
 import { cappedService } from './capped-service.ts';
 import { expectRecovery } from './store-down.ts';

@@ -1,6 +1,6 @@
 import { copyFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import Database from 'better-sqlite3';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { expect, test } from 'vitest';
 import { DAY } from '../../src/store/tallies/time-buckets.ts';
 import { answersOf } from '../support/answers.ts';

@@ -1,4 +1,5 @@
-import Database from 'better-sqlite3';
+import type Driver from 'better-sqlite3';
+import { Database } from './driver.ts';
 import { Kysely, type RawBuilder, SqliteDialect } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { JOIN_SETTING_NAMES, type JoinSettings } from '../../calls/call.ts';
@@ -28,12 +29,12 @@ export function explain(error: unknown, subject = 'the database'): unknown {
 
 /** One connection, with its prepared statements. Kysely builds the SQL; it runs synchronously, inside one transaction. */
 export class Connection {
-  readonly db: Database.Database;
+  readonly db: Driver.Database;
   readonly kysely: Kysely<unknown>;
   readonly deadline = new Deadline();
-  readonly #fixed = new Map<string, Database.Statement>();
-  readonly #raw = new Map<string, Database.Statement>();
-  readonly #built = new LRUCache<string, Database.Statement>({ max: 100 });
+  readonly #fixed = new Map<string, Driver.Statement>();
+  readonly #raw = new Map<string, Driver.Statement>();
+  readonly #built = new LRUCache<string, Driver.Statement>({ max: 100 });
 
   constructor(file: string, readonly: boolean) {
     this.db = new Database(file, { readonly, timeout: BUSY_TIMEOUT_MS });
@@ -41,13 +42,13 @@ export class Connection {
   }
 
   /** A statement of fixed text, prepared once. */
-  prepare<Row = unknown>(text: string): Database.Statement<unknown[], Row> {
+  prepare<Row = unknown>(text: string): Driver.Statement<unknown[], Row> {
     let statement = this.#fixed.get(text);
     if (!statement) {
       statement = this.db.prepare(text);
       this.#fixed.set(text, statement);
     }
-    return statement as Database.Statement<unknown[], Row>;
+    return statement as Driver.Statement<unknown[], Row>;
   }
 
   /** The first row of a statement of fixed text, as an array, which is far quicker to build than an object. */
@@ -89,7 +90,7 @@ export class Connection {
     this.prepare('INSERT OR REPLACE INTO settings VALUES (?, ?)').run(name, value);
   }
 
-  #compile(query: RawBuilder<unknown>): [Database.Statement, readonly unknown[]] {
+  #compile(query: RawBuilder<unknown>): [Driver.Statement, readonly unknown[]] {
     this.deadline.check();
     const { sql, parameters } = query.compile(this.kysely);
     let statement = this.#built.get(sql);
