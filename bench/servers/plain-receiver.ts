@@ -1,8 +1,8 @@
 // The obvious receiver, as a program: decode everything, insert a row a record, commit, and only then reply.
 import { parseArgs } from 'node:util';
-import { Database } from '../../src/store/sqlite/driver.ts';
 import Fastify from 'fastify';
 import type { Long } from 'protobufjs';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { type Decoded, decoders, type Pairs, type Value } from './otlp-schema.ts';
 
 const text = { type: 'string' } as const;

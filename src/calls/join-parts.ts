@@ -88,7 +88,9 @@ function settleTimes(call: DraftCall, parts: readonly Part[], of: Latest): numbe
 
 function settleDecision(call: DraftCall, of: Latest, settings: JoinSettings): void {
   const deciders = [of('wait'), of('decision'), of('result'), of('transcript_wait')];
-  const decider = deciders.find((part) => part?.source);
+  // Telemetry can name a person where a saved rule decided; a transcript tells the two apart.
+  const isByRule = of('transcript_wait')?.source === 'config';
+  const decider = deciders.find((part) => part?.source && !(isByRule && part.source.startsWith('user_')));
   const hasRun = of('execution') || of('result') || of('transcript_execution');
   call.traits.source = decider?.source ?? null;
   call.traits.decision =

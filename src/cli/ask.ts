@@ -65,9 +65,14 @@ export const askJson = async <Answer>(...args: Parameters<typeof ask>): Promise<
 async function askService(config: Config, { url, ...request }: Request) {
   const [token] = config.read_token ?? [];
   const headers = { ...request.headers, ...(token && { authorization: `Bearer ${token}` }) };
+  const response = await reach(config, url, { ...request, headers });
+  return { status: response.status, type: response.headers.get('content-type') ?? '', text: await response.text() };
+}
+
+/** The service's reply to a request for a path, whatever its status. */
+export async function reach(config: Config, path: string, request: RequestInit): Promise<Response> {
   try {
-    const response = await fetch(serviceUrl(config) + url, { ...request, headers });
-    return { status: response.status, type: response.headers.get('content-type') ?? '', text: await response.text() };
+    return await fetch(serviceUrl(config) + path, request);
   } catch (error) {
     const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
     if (/CERT|VERIFY/.test(code ?? '')) {

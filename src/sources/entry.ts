@@ -1,7 +1,7 @@
 import { RECORD_LIMITS } from '../calls/limits.ts';
 import type { Origin } from '../calls/origin.ts';
 import type { AddressedPart } from '../calls/part.ts';
-import { HASH_RANGE } from '../calls/text-hash.ts';
+import { HASH_RANGE, textHash } from '../calls/text-hash.ts';
 import type { Usage } from '../calls/usage.ts';
 import type { SourceBytes } from '../otlp/protobuf/request-builder.ts';
 import type { OtlpRecord, Signal } from '../otlp/records.ts';
@@ -43,7 +43,7 @@ export function entryOf(record: OtlpRecord, name: string): Entry {
   }
   const reader = sourceOf(name);
   const origin = originOf(record);
-  const series = seriesOf(record, name, origin);
+  const series = reader.identityOf ? textHash(reader.identityOf(record, name)) : seriesOf(record, name, origin);
   return {
     signal,
     name,

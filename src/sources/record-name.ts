@@ -2,8 +2,9 @@ import type { OtlpRecord } from '../otlp/records.ts';
 import { claudeCode } from './claude-code/claude-code.ts';
 import { claudeSdk } from './claude-sdk/claude-sdk.ts';
 import type { RecordSource } from './record-source.ts';
+import { transcripts } from './transcripts/transcripts.ts';
 
-const SOURCES: readonly RecordSource[] = [claudeSdk, claudeCode];
+const SOURCES: readonly RecordSource[] = [claudeSdk, transcripts, claudeCode];
 
 /** The name of a record of one of our sources, or null for another program's. */
 export function recordName(record: OtlpRecord): string | null {

@@ -9,6 +9,8 @@ export interface RecordSource {
   readonly prefix: string;
   /** The name under which a record is archived, or null for another program's. */
   nameOf(record: OtlpRecord): string | null;
+  /** With its time, what makes a record the same as another, where that is not its origin and attributes. */
+  identityOf?(record: OtlpRecord, name: string): string;
   /** What a scrubbed record says about calls. `time` is to the microsecond. */
   partsOf(record: OtlpRecord, name: string, time: number, origin: Origin): readonly AddressedPart[];
   /** The request or metric point that it reports. */

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Database } from '../../src/store/sqlite/driver.ts';
 import { expect, test } from 'vitest';
 import { CALL_DIMENSIONS, listBehind } from '../../src/calls/dimensions.ts';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { flagsOf, toolscope } from '../support/command-line.ts';
 import { recordedRequests } from '../support/recordings.ts';
 import { tool, traces, wait } from '../support/records.ts';

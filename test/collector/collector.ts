@@ -26,11 +26,9 @@ export async function startCollector({ port = 14317, queue = scratch(), changes 
     service: { telemetry: { metrics: { level: 'none' } } },
   };
   const configs = [SHIPPED, ...[here, changes].map((each) => `yaml:${JSON.stringify(each)}`)];
-  const child = spawn(
-    process.env.TEST_COLLECTOR,
-    [...configs.flatMap((config) => ['--config', config]), ...flags],
-    { env: { COLLECTOR_TOKEN, TOOLSCOPE_INGEST_TOKEN, ...env } },
-  );
+  const child = spawn(process.env.TEST_COLLECTOR, [...configs.flatMap((config) => ['--config', config]), ...flags], {
+    env: { COLLECTOR_TOKEN, TOOLSCOPE_INGEST_TOKEN, ...env },
+  });
   let log = '';
   child.stderr.on('data', (text) => (log += text));
   const exited = once(child, 'close');

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { loadConfig } from '../../src/config/load-config.ts';
-import { importFile } from '../../src/ingest/import-file.ts';
+import { importFile } from '../../src/ingest/files/import-file.ts';
 import { exportStore, stateImporter } from '../../src/service/export-state.ts';
 import { obeyPrivacy } from '../../src/service/kept-privacy.ts';
 import { withReader, withWriter } from '../../src/service/open-configured.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Database } from '../../src/store/sqlite/driver.ts';
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { spawnService } from '../support/command-line.ts';
 import { run, START, tool, traces, wait } from '../support/records.ts';
 import { scratch } from '../support/scratch.ts';

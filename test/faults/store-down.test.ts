@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { Database } from '../../src/store/sqlite/driver.ts';
 import { expect, onTestFinished, test } from 'vitest';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { cappedService } from './capped-service.ts';
 import { expectRecovery } from './store-down.ts';
 

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DEFAULT_JOIN_SETTINGS } from '#built/calls/call.js';
-import { importFile } from '#built/ingest/import-file.js';
+import { importFile } from '#built/ingest/files/import-file.js';
 import { DEFAULT_PRIVACY } from '#built/sources/privacy/privacy.js';
 import { openReader, openWriter } from '#built/store/open-store.js';
 import { MIGRATIONS } from '../../dist/migrations/sqlite/index.js';

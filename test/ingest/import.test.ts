@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { importFile } from '../../src/ingest/import-file.ts';
+import { importFile } from '../../src/ingest/files/import-file.ts';
 import { DEFAULT_PRIVACY } from '../../src/sources/privacy/privacy.ts';
 import { signalOf } from '../support/client.ts';
 import { toolscope } from '../support/command-line.ts';

@@ -1,7 +1,7 @@
 import { copyFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Database } from '../../src/store/sqlite/driver.ts';
 import { expect, test } from 'vitest';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { DAY } from '../../src/store/tallies/time-buckets.ts';
 import { answersOf } from '../support/answers.ts';
 import { spawnService, toolscope } from '../support/command-line.ts';

@@ -80,13 +80,13 @@ function eventPart({ attributes, traceId }: Log, part: Part): AddressedPart {
   return { part, key: label(attributes.get('tool_use_id')), parent: null, span: null };
 }
 
-function readShared(part: Part, attributes: Attributes): void {
+export function readShared(part: Part, attributes: Attributes): void {
   part.tool_name = known(attributes.get('tool_name'));
   part.agent_id = label(attributes.get('agent_id'));
   part.parent_agent_id = label(attributes.get('parent_agent_id'));
 }
 
-function readCommand(part: Part, attributes: Attributes): void {
+export function readCommand(part: Part, attributes: Attributes): void {
   part.command = commandOf(attributes);
   part.bash_command_class = known(attributes.get('bash_command_class'));
   part.bash_argv0 = known(attributes.get('bash_argv0'));

@@ -1,10 +1,10 @@
 import type Driver from 'better-sqlite3';
-import { Database } from './driver.ts';
 import { Kysely, type RawBuilder, SqliteDialect } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { JOIN_SETTING_NAMES, type JoinSettings } from '../../calls/call.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { Deadline } from '../deadline.ts';
+import { Database } from './driver.ts';
 
 /** How long a statement waits for another process's lock. Exporters give up after 10 s. */
 const BUSY_TIMEOUT_MS = 2000;

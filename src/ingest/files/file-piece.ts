@@ -1,6 +1,6 @@
-import { LIMITS } from '../otlp/limits.ts';
-import type { Signal } from '../otlp/records.ts';
-import type { Rejections } from '../otlp/rejections.ts';
+import { LIMITS } from '../../otlp/limits.ts';
+import type { Signal } from '../../otlp/records.ts';
+import type { Rejections } from '../../otlp/rejections.ts';
 
 /** One request of a file, as protobuf, or why it cannot be read. `place` is like "line 3". */
 export type FilePiece = { readonly place: string } & (

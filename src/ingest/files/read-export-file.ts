@@ -1,13 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { decompressor } from '../otlp/compression/decompress.ts';
-import { isZstd, zstdFrameLength } from '../otlp/compression/unzstd.ts';
-import { LIMITS } from '../otlp/limits.ts';
-import { decodeRequest } from '../otlp/protobuf/decode-request.ts';
-import { SIGNALS, type Signal } from '../otlp/records.ts';
-import { Refusal } from '../otlp/refusal.ts';
-import { countRejected, type Rejections } from '../otlp/rejections.ts';
+import { decompressor } from '../../otlp/compression/decompress.ts';
+import { isZstd, zstdFrameLength } from '../../otlp/compression/unzstd.ts';
+import { LIMITS } from '../../otlp/limits.ts';
+import { decodeRequest } from '../../otlp/protobuf/decode-request.ts';
+import { SIGNALS, type Signal } from '../../otlp/records.ts';
+import { Refusal } from '../../otlp/refusal.ts';
+import { countRejected, type Rejections } from '../../otlp/rejections.ts';
 import { type FilePiece, TOO_LARGE } from './file-piece.ts';
 import { jsonPieces, readJsonFile } from './read-json-file.ts';
 

@@ -1,12 +1,13 @@
 import { visit } from 'jsonc-parser';
-import { jsonToWire } from '../otlp/json/json-to-wire.ts';
-import { outline, parseJson } from '../otlp/json/parse-json.ts';
-import { LIMITS } from '../otlp/limits.ts';
-import { REQUESTS } from '../otlp/protobuf/schema.ts';
-import { SIGNALS } from '../otlp/records.ts';
-import { Refusal } from '../otlp/refusal.ts';
-import type { Rejections } from '../otlp/rejections.ts';
+import { jsonToWire } from '../../otlp/json/json-to-wire.ts';
+import { outline, parseJson } from '../../otlp/json/parse-json.ts';
+import { LIMITS } from '../../otlp/limits.ts';
+import { REQUESTS } from '../../otlp/protobuf/schema.ts';
+import { SIGNALS } from '../../otlp/records.ts';
+import { Refusal } from '../../otlp/refusal.ts';
+import type { Rejections } from '../../otlp/rejections.ts';
 import { type FilePiece, TOO_LARGE } from './file-piece.ts';
+import { linesOf } from './lines.ts';
 
 const REQUEST_START = /^\s*\{\s*"resource_?(?:spans|logs|metrics)"/i;
 const NOT_JSON = 'not valid JSON';
@@ -15,7 +16,7 @@ const NOT_JSON = 'not valid JSON';
 export async function* readJsonFile(chunks: AsyncIterable<Buffer>): AsyncGenerator<FilePiece> {
   let open: { first: number; lines: string[]; size: number; depth: number } | undefined;
   let number = 0;
-  for await (const line of linesOf(chunks)) {
+  for await (const line of textLines(chunks)) {
     number++;
     if (open && REQUEST_START.test(line) && !open.lines[0]?.trimStart().startsWith('[')) {
       yield* printedPieces(open);
@@ -41,21 +42,13 @@ export async function* readJsonFile(chunks: AsyncIterable<Buffer>): AsyncGenerat
   if (open) yield* printedPieces(open);
 }
 
-/** Not `readline`, which holds a line of any length, and in some versions ends one at U+2028. */
-async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
-  let rest = '';
-  let endedInReturn = false;
-  for await (const chunk of chunks) {
-    const text = decoder.decode(chunk, { stream: true });
-    const lines = text.slice(Number(endedInReturn && text.startsWith('\n'))).split(/\r\n?|\n/);
-    endedInReturn = text.endsWith('\r');
-    lines[0] = rest + lines[0];
-    rest = lines.pop() as string;
-    yield* lines;
-    if (rest.length > LIMITS.bodyBytes) throw new Refusal('too_large', TOO_LARGE);
+async function* textLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  for await (const lines of linesOf(chunks, LIMITS.bodyBytes)) {
+    for (const line of lines) {
+      if (line === null) throw new Refusal('too_large', TOO_LARGE);
+      yield new TextDecoder().decode(line);
+    }
   }
-  yield rest;
 }
 
 const isNotJson = ([piece]: FilePiece[]) => piece && 'problem' in piece && piece.problem === NOT_JSON;

@@ -1,18 +1,20 @@
-import { Refusal } from '../otlp/refusal.ts';
-import { countRejected, describeRejected, type Rejections, reject } from '../otlp/rejections.ts';
-import { Problem } from '../runtime/problem.ts';
-import type { Privacy } from '../sources/privacy/privacy.ts';
-import { Scrubber } from '../sources/privacy/scrubber.ts';
-import type { StoreWriter } from '../store/contract.ts';
-import { FOREIGN_COUNTER } from './counters.ts';
-import { type PreparedExport, prepareExport } from './prepare-export.ts';
+import { Refusal } from '../../otlp/refusal.ts';
+import { countRejected, describeRejected, type Rejections, reject } from '../../otlp/rejections.ts';
+import { Problem } from '../../runtime/problem.ts';
+import type { Privacy } from '../../sources/privacy/privacy.ts';
+import { Scrubber } from '../../sources/privacy/scrubber.ts';
+import type { StoreWriter } from '../../store/contract.ts';
+import { FOREIGN_COUNTER } from '../counters.ts';
+import { type PreparedExport, prepareExport } from '../prepare-export.ts';
+import type { FilePiece } from './file-piece.ts';
 import { readExportFile } from './read-export-file.ts';
+import { readTranscripts, type SkippedLines } from './read-transcripts.ts';
 
 /** Requests of this many bytes are written at once, so that small ones share a commit. */
 const AHEAD_BYTES = 8 * 1024 * 1024;
 
 interface Listeners {
-  /** Takes the bytes of the file that have been read so far. */
+  /** Takes the size of each further part that has been read. */
   onRead(bytes: number): void;
   /** Takes a place and a cause. What can be read is still stored. */
   onProblem(problem: string): void;
@@ -20,17 +22,39 @@ interface Listeners {
   onState?(state: unknown): Promise<Privacy>;
 }
 
-export async function importFile(
-  store: StoreWriter,
+/** A store, or a service that is sent the scrubbed records. */
+export type Destination = Pick<StoreWriter, 'write'>;
+
+export const importFile = (store: Destination, privacy: Privacy, file: string, listeners: Listeners) =>
+  importPieces(store, privacy, readExportFile(file, listeners.onRead), listeners);
+
+/** `user` is whose they are. Problems name their file. */
+export async function importTranscripts(
+  store: Destination,
   privacy: Privacy,
-  file: string,
-  { onRead, onProblem, onState }: Listeners,
+  { files, user }: { files: readonly string[]; user?: string | undefined },
+  listeners: Listeners,
+) {
+  const skipped: SkippedLines = { broken: 0, unknown: 0, too_long: 0 };
+  const { records } = await importPieces(
+    store,
+    privacy,
+    readTranscripts(files, user, skipped, listeners.onRead),
+    listeners,
+  );
+  return { records, skipped };
+}
+
+async function importPieces(
+  store: Destination,
+  privacy: Privacy,
+  pieces: AsyncIterable<FilePiece>,
+  { onProblem, onState }: Listeners,
 ) {
   let scrubber = new Scrubber(privacy);
   const totals = { records: 0, foreign: 0 };
   let writes: Promise<void>[] = [];
   let ahead = 0;
-  let read = 0;
   let place: string | undefined;
 
   async function write(at: string, { entries, counts }: PreparedExport, rejections: Rejections) {
@@ -41,12 +65,8 @@ export async function importFile(
     if (rejections.size > 0) onProblem(`${at}: ${describeRejected(rejections)}`);
   }
 
-  const count = (bytes: number) => {
-    read += bytes;
-    onRead(read);
-  };
   try {
-    for await (const piece of readExportFile(file, count)) {
+    for await (const piece of pieces) {
       place = piece.place;
       if ('problem' in piece) {
         onProblem(`${place}: ${piece.problem}`);
