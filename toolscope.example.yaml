@@ -47,6 +47,7 @@ alerts:
   blocks: { preset: blocked_rate_jump, destinations: [archive] }
   new-class: { preset: new_class, destinations: [archive] }
   bypass: { preset: bypass_permissions, destinations: [archive] }
+  versions: { preset: bad_version, destinations: [archive] }
   silence: { preset: silence, window: 3d, destinations: [archive] }
   mixups: { preset: mixup_rate, destinations: [archive] }
   slow-prompts:

@@ -8,10 +8,12 @@ import { calls } from '../insights/calls.ts';
 import { environmentMixups } from '../insights/environment-mixups.ts';
 import { environments } from '../insights/environments.ts';
 import { events } from '../insights/events.ts';
+import { hooks } from '../insights/hooks.ts';
 import { session } from '../insights/session.ts';
 import { sessions } from '../insights/sessions.ts';
 import { stats } from '../insights/stats.ts';
 import { status } from '../insights/status/status.ts';
+import { teams } from '../insights/teams.ts';
 import { usage } from '../insights/usage.ts';
 import { alerts, report, run, runs } from '../reports/questions.ts';
 
@@ -22,6 +24,7 @@ export const QUESTIONS: readonly Question[] = [
   // Calls
   bashClasses,
   stats,
+  teams,
   calls,
   // Commands and permission rules
   bashPrograms,
@@ -32,6 +35,7 @@ export const QUESTIONS: readonly Question[] = [
   sessions,
   session,
   usage,
+  hooks,
   events,
   // The Claude SDK's two computers
   environments,

@@ -16,10 +16,11 @@ import { serve } from './commands/serve.ts';
 import { setup } from './commands/setup.ts';
 import { sql } from './commands/sql.ts';
 import { stats } from './commands/stats.ts';
+import { teams } from './commands/teams.ts';
 
 const GROUPS: Record<string, Command[]> = {
   'Run:': [serve, setup, env, demo],
-  'Ask:': [stats, advice, report, doctor, sql],
+  'Ask:': [stats, teams, advice, report, doctor, sql],
   'Keep data:': [importFiles, exportArchive, rebuild, backup, forget, pseudonymOf, moveUp],
 };
 

@@ -4,7 +4,7 @@ import { generateSessions } from './model/generate-sessions.ts';
 import type { ClientExport } from './records/client-export.ts';
 import { generateSdkExports } from './sdk/generate-sdk-exports.ts';
 
-/** The dashboard opens on this many days, and compares them with as many before. */
+/** The dashboard opens on this many days, and compares them with as many before, which the data must cover. */
 const DAYS = 30;
 const CALLS_TO_A_CONVERSATION = 40;
 const MOST_CONVERSATIONS = 500;
@@ -28,7 +28,7 @@ function recast(person: Person, index: number): Person {
 
 /** `calls` of Claude Code in a small company, and the conversations of two applications that use the Claude SDK. */
 export function* demoExports(calls: number, end: number): Generator<ClientExport> {
-  yield* generateExports(generateSessions({ calls, end, days: 2 * DAYS, users: 40, sessionCalls: 11, recast }));
+  yield* generateExports(generateSessions({ calls, end, days: 2 * DAYS + 7, users: 40, sessionCalls: 11, recast }));
   const conversations = Math.min(MOST_CONVERSATIONS, Math.floor(calls / CALLS_TO_A_CONVERSATION));
   yield* generateSdkExports({ conversations, end, days: DAYS });
 }

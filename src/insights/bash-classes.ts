@@ -4,7 +4,7 @@ import { ratio } from '../calls/measures.ts';
 import { INTERVAL } from './asking/grouping.ts';
 import { question } from './asking/question.ts';
 import { Figure } from './asking/schemas.ts';
-import { where } from './asking/selection.ts';
+import { ofBash } from './asking/selection.ts';
 import { MEASURE_COLUMNS } from './rows/call-measures.ts';
 import { callStats, STATS, STATS_PARAMETERS } from './stats.ts';
 
@@ -19,7 +19,7 @@ export const bashClasses = question({
     const { query, selection, zone } = asked;
     const { answer, groups } = await callStats(
       store,
-      { ...asked, selection: where(where(selection, 'tool_name', 'Bash'), 'environment', 'local') },
+      { ...asked, selection: ofBash(selection) },
       { by: ['bash_command_class'], buckets: query.interval && { interval: query.interval, zone } },
     );
     // From the groups, which days sealed by format 1 have too.

@@ -1,6 +1,7 @@
 import Type, { type Static, type TObject } from 'typebox';
 import { CALL_DIMENSIONS, listBehind } from '../calls/dimensions.ts';
 import { membersOf } from '../calls/fields.ts';
+import { ratesOf } from '../calls/measures.ts';
 import { invalid } from '../runtime/problem.ts';
 import { ALL_TIME, type Group, type Grouping, type Selection, type StoreReader } from '../store/contract.ts';
 import { Groups } from '../store/tallies/groups.ts';
@@ -9,22 +10,36 @@ import { bucketAt } from '../store/tallies/time-buckets.ts';
 import { GROUPING, ORDER, readGrouping, retentionWarnings, rowHeads } from './asking/grouping.ts';
 import { type Asked, question } from './asking/question.ts';
 import { rowOrder } from './asking/row-order.ts';
-import { choice, groupRow, PERIOD, Warnings } from './asking/schemas.ts';
+import { choice, each, Figure, groupRow, PERIOD, Warnings } from './asking/schemas.ts';
 import { periodBefore, periodOf } from './asking/time-range.ts';
+import { countsWithout, RATE_SAMPLES, type RateName } from './comparing/chance.ts';
+import { coverageOf } from './comparing/coverage.ts';
 import { CANCELLED, MEASURE_COLUMNS, MEASURES, Measures, measuresOf, sumOf } from './rows/call-measures.ts';
 
 const COMPARED = { ...MEASURES, previous: Type.Optional(Measures) };
+export const IS_COMPARABLE = {
+  is_comparable: Type.Optional(
+    Type.Boolean({ description: 'With compare=previous: false where the data does not cover the earlier period' }),
+  ),
+};
+const Others = Type.Object(
+  { calls: Type.Integer(), ...each(Object.keys(RATE_SAMPLES) as RateName[], Figure) },
+  { description: 'With compare=others: all other rows of its time bucket together' },
+);
 
 export const STATS_PARAMETERS = {
   ...ORDER,
   ...CANCELLED,
-  compare: Type.Optional(choice(['previous'], 'Adds the period of equal length before `from`, under `previous`')),
+  compare: Type.Optional(
+    choice(['previous', 'others'], 'Adds the period of equal length before `from`, or the rates of all other rows'),
+  ),
 };
 export const STATS = {
   ...PERIOD,
   previous: Type.Optional(Type.Object(PERIOD)),
+  ...IS_COMPARABLE,
   total: Type.Object(COMPARED),
-  rows: Type.Array(groupRow(COMPARED)),
+  rows: Type.Array(groupRow({ ...COMPARED, ...IS_COMPARABLE, others: Type.Optional(Others) })),
   warnings: Warnings,
 };
 export type Stats = Static<TObject<typeof STATS>>;
@@ -40,40 +55,70 @@ export const stats = question({
     (await callStats(store, asked, readGrouping(asked.query, CALL_DIMENSIONS, asked.zone))).answer,
 });
 
+/** Figures that tallies do not hold, for each group of a period, and without a group for their total. */
+export interface MoreMeasures {
+  readonly columns: readonly string[];
+  /** The column by which rows fall, without `sort`. */
+  readonly first: string;
+  read(selection: Selection): Promise<(measures: Measures, group?: Group<Tally>) => object>;
+}
+
+const NOT_COMPARABLE = 'The data does not cover the period before, so no change can be told.';
+
 /** The answer of `/stats`, and all its groups, which `limit` does not cut. */
 export async function callStats(
   store: StoreReader,
   { query, selection: selected, zone, now }: StatsAsked,
   grouping: Grouping,
+  more?: MoreMeasures,
 ): Promise<{ answer: Stats; groups: Group<Tally>[] }> {
-  const order = rowOrder(query, grouping, MEASURE_COLUMNS);
-  const selection = query.compare ? closed(selected, now) : selected;
-  const measurer = (groups: Group<Tally>[]) => {
-    const total = measuresOf(sumOf(groups), undefined, query.cancelled === 'include');
-    return { total, measure: (tally: Tally) => measuresOf(tally, total.calls, query.cancelled === 'include') };
+  const order = rowOrder(query, grouping, more ? [...MEASURE_COLUMNS, ...more.columns] : MEASURE_COLUMNS, more?.first);
+  const selection = query.compare === 'previous' ? closed(selected, now) : selected;
+  const includeCancelled = query.cancelled === 'include';
+  const read = async (of: Selection) => {
+    const { groups: whole, isPartial } = await store.tallyCalls(of, grouping);
+    const groups = byMember(whole, of, grouping);
+    const moreOf = await more?.read(of);
+    const total = measuresOf(sumOf(whole), undefined, includeCancelled);
+    const measure = (group: Group<Tally>) => {
+      const measures = measuresOf(group.tally, total.calls, includeCancelled);
+      return moreOf ? Object.assign(measures, moreOf(measures, group)) : measures;
+    };
+    return { whole, groups, isPartial, total: { ...total, ...moreOf?.(total) }, measure };
   };
   const headOf = rowHeads(grouping, Object.keys(MEASURES));
-  const { groups: whole, isPartial } = await store.tallyCalls(selection, grouping);
-  const { total, measure } = measurer(whole);
-  const groups = byMember(whole, selection, grouping);
+  const { whole, groups, isPartial, total, measure } = await read(selection);
   const period = periodOf(selection, zone);
-  if (!query.compare) {
-    const rows = order(groups.map((group) => Object.assign(headOf(group), measure(group.tally))));
+  if (query.compare !== 'previous') {
+    const othersOf = query.compare && others(whole, includeCancelled);
+    const rows = order(groups.map((group) => Object.assign(headOf(group), measure(group), othersOf?.(group))));
     return { groups, answer: { ...period, total, rows, warnings: await retentionWarnings(store, isPartial) } };
   }
 
   const before = { ...selection, ...periodBefore(selection, zone) };
-  const earlier = await store.tallyCalls(before, grouping);
-  const previous = measurer(earlier.groups);
-  const rows = pairUp(groups, moved(byMember(earlier.groups, before, grouping), before, selection, grouping)).map(
-    ({ head, current, last }) => Object.assign(headOf(head), measure(current), { previous: previous.measure(last) }),
+  const earlier = await read(before);
+  const team = grouping.by.indexOf('team');
+  const covers = await coverageOf((...asked) => store.tallyCalls(...asked), before, team >= 0);
+  const isComparable = !earlier.isPartial && covers();
+  const teams = new Map<string | null, boolean>();
+  const ofTeam = (name: string | null) => {
+    if (!teams.has(name)) teams.set(name, isComparable && covers(name));
+    return { is_comparable: teams.get(name) };
+  };
+  const rows = pairUp(groups, earlier.groups, beside(earlier.groups, before, selection, grouping)).map(([now, then]) =>
+    Object.assign(headOf(now), measure(now), {
+      previous: earlier.measure(then),
+      ...(team >= 0 && ofTeam(now.values[team] ?? null)),
+    }),
   );
+  const warnings = await retentionWarnings(store, isPartial || earlier.isPartial);
   const answer = {
     ...period,
     previous: periodOf(before, zone),
-    total: { ...total, previous: previous.total },
-    rows: order(rows),
-    warnings: await retentionWarnings(store, isPartial || earlier.isPartial),
+    is_comparable: isComparable,
+    total: { ...total, previous: earlier.total },
+    rows: order(rows as Stats['rows']),
+    warnings: isComparable ? warnings : [...warnings, NOT_COMPARABLE],
   };
   return { groups, answer };
 }
@@ -95,33 +140,43 @@ function byMember(groups: Group<Tally>[], { filters }: Selection, { by, buckets 
   }, groups);
 }
 
+function others(groups: Group<Tally>[], includeCancelled: boolean) {
+  const totals = new Map<number | null, Tally>(groups.map(({ time }) => [time, new Tally()]));
+  for (const { time, tally } of groups) totals.get(time)?.merge(tally);
+  return ({ time, tally }: Group<Tally>) => {
+    const counts = countsWithout((totals.get(time) as Tally).counts(), tally.counts());
+    return { others: { calls: counts.calls, ...ratesOf(counts, includeCancelled) } };
+  };
+}
+
 function closed(selection: Selection, now: number): Selection {
   if (selection.from === ALL_TIME.from) throw invalid('compare=previous needs a period: give from, such as from=7d');
   return selection.to === ALL_TIME.to ? { ...selection, to: Math.max(selection.from, now + 1) } : selection;
 }
 
-/** Sets each bucket of the earlier period beside the one that is as many buckets into the later. */
-function moved(groups: Group<Tally>[], earlier: Selection, later: Selection, { buckets }: Grouping): Group<Tally>[] {
-  if (!buckets || groups.length === 0) return groups;
-  const last = groups.reduce((latest, { time }) => Math.max(latest, time ?? 0), 0);
-  const beside = new Map<number | null, number>();
-  let [then, now] = [bucketAt(earlier.from, buckets), bucketAt(later.from, buckets)];
-  for (; then.from <= last; [then, now] = [bucketAt(then.to, buckets), bucketAt(now.to, buckets)]) {
-    if (beside.size === MOST_COMPARED_BUCKETS) throw invalid(`compare takes at most ${beside.size} time buckets`);
-    beside.set(then.from, now.from);
-  }
-  return groups.map((group) => ({ ...group, time: beside.get(group.time) ?? null }));
-}
-
 const MOST_COMPARED_BUCKETS = 10_000;
 
-/** A group that only one period has is empty in the other. */
-function pairUp(groups: Group<Tally>[], earlier: Group<Tally>[]) {
-  const none = new Tally();
+/** For each bucket of the earlier period, the one that is as many buckets into the later. */
+function beside(groups: Group<Tally>[], earlier: Selection, later: Selection, { buckets }: Grouping) {
+  const times = new Map<number | null, number>();
+  if (!buckets || groups.length === 0) return times;
+  const last = groups.reduce((latest, { time }) => Math.max(latest, time ?? 0), 0);
+  let [then, now] = [bucketAt(earlier.from, buckets), bucketAt(later.from, buckets)];
+  for (; then.from <= last; [then, now] = [bucketAt(then.to, buckets), bucketAt(now.to, buckets)]) {
+    if (times.size === MOST_COMPARED_BUCKETS) throw invalid(`compare takes at most ${times.size} time buckets`);
+    times.set(then.from, now.from);
+  }
+  return times;
+}
+
+/** Each group with its earlier self. One that only one period has is empty in the other. */
+function pairUp(groups: Group<Tally>[], earlier: Group<Tally>[], times: Map<number | null, number>) {
+  const tally = new Tally();
   const keyOf = ({ time, values }: Group<Tally>) => JSON.stringify([time, values]);
-  const pairs = new Map(groups.map((head) => [keyOf(head), { head, current: head.tally, last: none }]));
-  for (const head of earlier) {
-    pairs.set(keyOf(head), { head, current: pairs.get(keyOf(head))?.current ?? none, last: head.tally });
+  const pairs = new Map(groups.map((now) => [keyOf(now), [now, { ...now, tally }] as const]));
+  for (const then of earlier) {
+    const absent = { ...then, time: times.get(then.time) ?? null, tally };
+    pairs.set(keyOf(absent), [pairs.get(keyOf(absent))?.[0] ?? absent, then]);
   }
   return [...pairs.values()];
 }

@@ -22,8 +22,10 @@ export const PRESETS = {
   unparsed_share_jump: { measure: 'unparsed_share', rise_factor: 2 },
   failure_rate_jump: { measure: 'failure_rate', rise_factor: 2, group_by: 'bash_command_class', filters: BASH },
   blocked_rate_jump: { measure: 'blocked_rate', rise_factor: 2, group_by: 'bash_command_class', filters: BASH },
+  time_lost_jump: { measure: 'lost_ms', rise_factor: 2, group_by: 'team', window: '7d' },
   new_class: { measure: 'new_class', above: 0, group_by: 'bash_command_class', min_sample: 30 },
-  bypass_permissions: { measure: 'calls', above: 0, filters: { permission_mode: ['bypassPermissions'] } },
+  bypass_permissions: { measure: 'bypass_calls', above: 0 },
+  bad_version: { measure: 'bad_version', above: 2, group_by: 'version' },
   silence: { measure: 'silence', below: 1, min_sample: 1 },
   mixup_rate: { measure: 'mixup_rate', above: 0.02, group_by: 'service' },
 };

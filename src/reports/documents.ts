@@ -18,6 +18,7 @@ export type Delivery = Static<typeof Delivery>;
 export const Run = Type.Object({
   id: Type.String(),
   schedule: Type.String(),
+  team: Type.Optional(Type.String({ description: "For a run that one of the schedule's `teams` got" })),
   trigger: choice(['schedule', 'manual'], 'A manual run was made by `toolscope report --send`'),
   due: Time,
   time: Type.String({ format: 'date-time', description: 'When it was made' }),
@@ -52,6 +53,7 @@ export type Notice = Static<typeof Notice>;
 
 export const Firing = Type.Object({
   ...Reading.properties,
+  baseline_sample: Type.Optional(Type.Integer({ description: 'What `baseline` rests on' })),
   since: Time,
   clear_since: nullable(Time, 'Since when the condition has not held; it resolves `resolve_after` later'),
 });
@@ -60,7 +62,10 @@ export type Firing = Static<typeof Firing>;
 export const Alert = Type.Object({
   name: Type.String(),
   condition: Type.String({ description: 'The rule, in words' }),
+  filters: Filters,
   state: choice(['firing', 'ok', 'unknown'], 'Unknown where the sample is too small, or the check failed'),
+  is_clearing: Type.Boolean({ description: 'It still fires, but the condition is over: it resolves if that lasts' }),
+  reason: nullable(Type.String(), 'In words: why it is unknown, or fires though its figure does not show it'),
   since: Time,
   checked: Time,
   error: nullable(Type.String(), 'Why the last check failed'),

@@ -1,13 +1,9 @@
-import { where } from '../insights/asking/selection.ts';
+import { ofBash } from '../insights/asking/selection.ts';
 import { sumOf } from '../insights/rows/call-measures.ts';
 import type { Selection, StoreReader } from '../store/contract.ts';
 
 /** These stand for the lack of a class. */
 export const NON_CLASSES: readonly (string | null)[] = ['other', 'unparsed', 'unknown', null];
-
-/** The calls that `/bash/classes` is about. */
-export const ofBash = (selection: Selection): Selection =>
-  where(where(selection, 'tool_name', 'Bash'), 'environment', 'local');
 
 /** The selection's classes that had no call before it under the same filters, and how many calls came before. */
 export async function newClasses(store: StoreReader, selection: Selection) {

@@ -5,7 +5,7 @@ import { type Rule, readRule } from './alerts/rule.ts';
 import { type Environment, readDestination } from './delivery/destination.ts';
 import type { Send } from './delivery/letter.ts';
 import { readSchedule, type Schedule } from './schedule.ts';
-import type { ReportSettings } from './settings.ts';
+import type { ReportSettings, ScheduleSettings } from './settings.ts';
 
 /** The config, checked and with its secrets read. */
 export interface Plan {
@@ -44,10 +44,13 @@ export function readPlan(settings: ReportSettings & { url?: string }, environmen
       (each, name) => [name, readDestination(each, environment)] as const,
     ),
   );
-  const checked = <Entry extends { destinations: string[]; filters?: Record<string, string[]> }>(entry: Entry) => {
-    const unknown = entry.destinations.find((name) => !destinations.has(name));
+  const checked = <Entry extends Pick<ScheduleSettings, 'destinations' | 'filters' | 'teams'>>(entry: Entry) => {
     const choices = destinations.size > 0 ? `choose from ${[...destinations.keys()].join(', ')}` : 'none is defined';
-    if (unknown !== undefined) throw invalid(`destinations names "${unknown}", which is no destination; ${choices}`);
+    const ofTeams = Object.entries(entry.teams ?? {}).map(([team, names]) => [`teams.${team}`, names] as const);
+    for (const [key, names] of [['destinations', entry.destinations] as const, ...ofTeams]) {
+      const unknown = names.find((name) => !destinations.has(name));
+      if (unknown !== undefined) throw invalid(`${key} names "${unknown}", which is no destination; ${choices}`);
+    }
     const empty = Object.entries(entry.filters ?? {}).find(([, values]) => values.length === 0);
     if (empty) throw invalid(`filters.${empty[0]} is empty; give a value, or leave it out`);
     readFilters(entry.filters ?? {}, CALL_DIMENSIONS);

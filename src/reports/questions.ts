@@ -10,6 +10,11 @@ import { Report } from './content/report.ts';
 import { Alert, Notice, Run, readDocuments } from './documents.ts';
 import { RENDERINGS } from './render/renderings.ts';
 
+const TEAM = { team: several('Only those whose filters name this team') };
+
+const isOfTeam = ({ filters }: Pick<Run, 'filters'>, teams: readonly string[] | undefined) =>
+  teams?.some((team) => filters?.team?.includes(team)) ?? true;
+
 export const report = question({
   path: '/report',
   summary: 'A report on any period and filter: findings in plain words, and the figures behind them',
@@ -23,12 +28,12 @@ export const report = question({
 export const runs = question({
   path: '/reports',
   summary: 'Runs of scheduled reports, newest first, with the state of their deliveries',
-  parameters: { schedule: several('Only the runs of this schedule'), limit: limit(100, 1000), ...CURSOR },
+  parameters: { schedule: several('Only the runs of this schedule'), ...TEAM, limit: limit(100, 1000), ...CURSOR },
   answer: Type.Object({ rows: Type.Array(Run), ...NEXT_CURSOR }),
   async ask(store, { query }) {
     const [before] = readCursor<[string]>(query.cursor, 'reports', ['']) ?? [];
     const all = await readDocuments(store, 'report_run', { before });
-    const selected = all.filter(({ schedule }) => query.schedule?.includes(schedule) ?? true);
+    const selected = all.filter((each) => (query.schedule?.includes(each.schedule) ?? true) && isOfTeam(each, query.team));
     const { page, next_cursor } = pageOf(selected, query.limit, 'reports', ({ id }) => [id]);
     return { rows: page, next_cursor };
   },
@@ -57,13 +62,15 @@ export const run = question({
 export const alerts = question({
   path: '/alerts',
   summary: 'The state of each alert, those that fire first, and the latest messages with their deliveries',
-  parameters: { limit: Type.Integer({ minimum: 1, maximum: 1000, default: 50, description: 'The most notices' }) },
+  parameters: { ...TEAM, limit: Type.Integer({ minimum: 1, maximum: 1000, default: 50, description: 'The most notices' }) },
   answer: Type.Object({ rows: Type.Array(Alert), notices: Type.Array(Notice, { description: 'Newest first' }) }),
   async ask(store, { query }) {
-    const rows = (await readDocuments(store, 'alert_state')).reverse().map(({ rule: _, ...alert }) => alert);
+    const states = (await readDocuments(store, 'alert_state')).filter((each) => isOfTeam(each, query.team));
+    const rows = states.reverse().map(({ rule: _, ...alert }) => alert);
+    const notices = await readDocuments(store, 'alert_notice', query.team ? {} : { limit: query.limit });
     return {
       rows: rows.sort((a, b) => Number(b.state === 'firing') - Number(a.state === 'firing')),
-      notices: await readDocuments(store, 'alert_notice', { limit: query.limit }),
+      notices: notices.filter(({ alert }) => !query.team || rows.some(({ name }) => name === alert)).slice(0, query.limit),
     };
   },
 });

@@ -2,11 +2,11 @@ import type { Outbox } from './delivery/outbox.ts';
 import { saved } from './documents.ts';
 import { askDocuments, type ReportHost } from './host.ts';
 import { report } from './questions.ts';
-import { queryAt, runOf, type Schedule } from './schedule.ts';
+import { makeRuns, type Schedule } from './schedule.ts';
 
 /**
- * Makes the latest run that is due and not yet made, and resolves with the time of the next. The run, its deliveries
- * and the schedule's progress are saved together, so a crash neither loses nor repeats it.
+ * Makes the latest run that is due and not yet made, and resolves with the time of the next. The runs, their deliveries
+ * and the schedule's progress are saved together, so a crash neither loses nor repeats them.
  */
 export async function runSchedule(schedule: Schedule, outbox: Outbox, host: ReportHost): Promise<number> {
   const { name } = schedule;
@@ -18,8 +18,11 @@ export async function runSchedule(schedule: Schedule, outbox: Outbox, host: Repo
   if (next > now) return next;
 
   const due = Math.max(next, schedule.latest(now));
-  const content = await host.ask(report, queryAt(schedule, due));
-  const run = runOf(schedule, content, 'schedule', due, now);
-  await outbox.add([run], [saved('report_content', run.id, content), progress]);
+  const made = await makeRuns(schedule, { trigger: 'schedule', due, now }, (query) => host.ask(report, query));
+  const contents = made.map((each) => saved('report_content', each.run.id, each.report));
+  await outbox.add(
+    made.map(({ run }) => run),
+    [...contents, progress],
+  );
   return schedule.next(now);
 }

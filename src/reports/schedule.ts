@@ -1,6 +1,9 @@
+import { createHash } from 'node:crypto';
 import { Cron } from 'croner';
 import { DateTime } from 'luxon';
+import { listed } from '../insights/asking/selection.ts';
 import { isoTime, readDuration, readZone } from '../insights/asking/time-range.ts';
+import { shortened } from '../insights/rows/in-words.ts';
 import { invalid } from '../runtime/problem.ts';
 import type { Range } from '../store/contract.ts';
 import { bucketAt, DAY } from '../store/tallies/time-buckets.ts';
@@ -26,6 +29,10 @@ export function readSchedule(settings: ScheduleSettings, name: string): Schedule
   if (!CALENDAR.some((unit) => unit === period) && !readDuration(period)) {
     throw invalid(`period "${period}" is not valid; use day, week, month, or a length such as 12h, 7d or 2w`);
   }
+  const { team: only, missing } = settings.filters ?? {};
+  const isLeftOut = (team: string) => (only ? !only.includes(team) : missing?.includes('team'));
+  const leftOut = Object.keys(settings.teams ?? {}).find(isLeftOut);
+  if (leftOut !== undefined) throw invalid(`teams names "${leftOut}", which its filters leave out`);
   const refuse = (cause: string) => invalid(`cron "${pattern}" ${cause}; Mondays at 8:00 are "0 8 * * mon"`);
   // Croner would take a text with a colon for a single date.
   if (pattern.includes(':')) throw refuse('is a time, not five fields');
@@ -58,24 +65,47 @@ export function periodAt({ period, tz: zone }: Pick<Schedule, 'period' | 'tz'>, 
   return { from: dayAt(first.toMillis()), to: dayAt(due) };
 }
 
-/** The parameters of `/report` for a run. */
-export function queryAt(schedule: Schedule, due: number) {
-  const { from, to } = periodAt(schedule, due);
-  return { ...schedule.filters, from: isoTime(from), to: isoTime(to), tz: schedule.tz, title: schedule.title };
+/** A team's name may be any text, and a run's id names a file. */
+function teamInId(team: string): string {
+  if (/^[a-z\d][a-z\d_-]{0,39}$/.test(team)) return team;
+  const hash = createHash('sha256').update(team).digest('hex').slice(0, 8);
+  return `${team
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '-')
+    .slice(0, 40)}.${hash}`;
 }
 
-export function runOf(schedule: Schedule, report: Report, trigger: Run['trigger'], due: number, now: number): Run {
-  return {
-    id: timedId(due, trigger === 'manual' ? `${schedule.name}.manual` : schedule.name),
-    schedule: schedule.name,
-    trigger,
-    due: isoTime(due),
-    time: isoTime(now),
-    from: report.from,
-    to: report.to,
-    filters: report.filters,
-    formats: schedule.formats,
-    headline: headlineOf(report),
-    deliveries: newDeliveries(schedule.destinations, now),
-  };
+/** The schedule's own run, and one for each of its teams. `ask` takes the parameters of `/report`. */
+export async function makeRuns(
+  schedule: Schedule,
+  { trigger, due, now }: { trigger: Run['trigger']; due: number; now: number },
+  ask: (query: Record<string, string | string[]>) => Promise<Report>,
+): Promise<{ run: Run; report: Report }[]> {
+  const { name, tz, title, filters, formats, destinations, teams = {} } = schedule;
+  const { from, to } = periodAt(schedule, due);
+  const query = { ...filters, from: isoTime(from), to: isoTime(to), tz, title };
+  // With `missing: team`, a team's report would also have the calls of nobody's team.
+  const missing = listed(filters?.missing).filter((dimension) => dimension !== 'team');
+  const made = [];
+  for (const [team, names] of [[undefined, destinations] as const, ...Object.entries(teams)]) {
+    const own = team !== undefined && { team: [team], missing, title: shortened(`${title}: ${team}`, 100) };
+    const report = await ask({ ...query, ...own });
+    const parts = [name, ...(own ? ['team', teamInId(team)] : []), ...(trigger === 'manual' ? ['manual'] : [])];
+    const run: Run = {
+      id: timedId(due, parts.join('.')),
+      schedule: name,
+      ...(own && { team }),
+      trigger,
+      due: isoTime(due),
+      time: isoTime(now),
+      from: report.from,
+      to: report.to,
+      filters: report.filters,
+      formats,
+      headline: headlineOf(report),
+      deliveries: newDeliveries(names, now),
+    };
+    made.push({ run, report });
+  }
+  return made;
 }

@@ -74,6 +74,12 @@ const Schedule = closed({
   filters: Filters,
   formats: Type.Array(choice(FORMATS, 'A format'), { minItems: 1, uniqueItems: true, default: ['html'] }),
   destinations: Destinations,
+  teams: Type.Optional(
+    Type.Record(Type.String(), Type.Array(Type.String(), { uniqueItems: true }), {
+      maxProperties: MOST_ENTRIES,
+      description: 'For each of these teams, a report of its own and the names of its destinations',
+    }),
+  ),
 });
 export type ScheduleSettings = Static<typeof Schedule>;
 
@@ -82,7 +88,7 @@ const Alert = closed({
   measure: Type.Optional(choice(MEASURE_NAMES, 'What is watched')),
   filters: Filters,
   group_by: maybe('A dimension, each of whose values is watched on its own'),
-  window: text('How far back each check looks, such as 1h or 7d', { default: '24h' }),
+  window: maybe('How far back each check looks, such as 1h or 7d; 24h, unless the preset has another'),
   above: number('Fires over this. Rates go from 0 to 1, and times are in milliseconds'),
   below: number('Fires under this'),
   rise_factor: number('Fires at this many times the value of the window before', { exclusiveMinimum: 1 }),

@@ -25,10 +25,10 @@ afterAll(async () => {
 });
 
 test('from the overview to a class, a call and its session, and back', async () => {
-  const { total, rows } = await demo.get('/bash/classes?from=90d&sort=-prompt_wait_ms.total');
+  const { total, rows } = await demo.get('/bash/classes?from=90d&sort=-lost_ms');
   const name = rows[0].bash_command_class;
   const page = await open(`${demo.url}/#/?from=90d`);
-  await expectText(figure(page, 'People’s wait')).toBe(formatDuration(total.prompt_wait_ms.total));
+  await expectText(figure(page, 'Time lost')).toBe(formatDuration(total.lost_ms));
   await page.getByText('Generated traffic').waitFor();
 
   await panel(page, 'Where the time goes').getByRole('link').first().click();

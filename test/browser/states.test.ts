@@ -18,7 +18,7 @@ test('with no data it shows the settings to paste, and notices the first record'
   expect(await seriousFindings(page)).toEqual([]);
 
   await service.send(traces(call(1)));
-  await expectText(figure(page, 'People’s wait')).toBe('700 ms');
+  await expectText(figure(page, 'Time lost')).toBe('700 ms');
 });
 
 test('with nothing in the range, it offers all time', async () => {
@@ -62,7 +62,7 @@ test('what is unknown shows as unknown, and never as 0', async () => {
   const service = await serve();
   await service.send(traces([tool(1, { at })]));
   const page = await open(service.url);
-  for (const label of ['People’s wait', 'Prompt rate', 'Block rate', 'Failure rate']) {
+  for (const label of ['Time lost', 'Prompt rate', 'Block rate', 'Failure rate']) {
     await expectText(figure(page, label)).toBe('unknown');
   }
   await expectText(panel(page, 'Classes').locator('tbody tr')).toMatch(/^\s*vcs\s+–\s+1(\s+–)+\s*$/);
@@ -78,7 +78,7 @@ test('a prompt whose wait is unknown adds no 0 to the wait', async () => {
   await service.send(logs([event('tool_decision', 1, { at, decision: 'accept', source: 'user_temporary' })]));
   const page = await open(service.url);
   await expectText(figure(page, 'Prompt rate')).toBe('100%');
-  await expectText(figure(page, 'People’s wait')).toBe('unknown');
+  await expectText(figure(page, 'Time lost')).toBe('unknown');
 });
 
 test('a new class has one colour everywhere, whatever its rank', async () => {

@@ -26,6 +26,7 @@ test('a threshold needs its sample, fires once, keeps its state over a restart, 
   await rig.after(5 * MINUTE);
   expect(await rig.state()).toMatchObject({
     state: 'unknown',
+    reason: 'It cannot be judged: the last 2h had 19 calls to judge by, and it takes 20.',
     condition: 'The failure rate in the last 2h is above 20%.',
   });
 
@@ -36,12 +37,13 @@ test('a threshold needs its sample, fires once, keeps its state over a restart, 
   expect(rig.told()).toEqual([['alert.firing', 'The failure rate is 95% over 20 calls in the last 2h.']]);
   await rig.after(3 * HOUR);
   await rig.after(HOUR);
-  expect(await rig.state()).toMatchObject({ state: 'firing', since: '2026-11-02T00:10:00.000Z' });
+  expect(await rig.state()).toMatchObject({ state: 'firing', since: '2026-11-02T00:10:00.000Z', is_clearing: false, reason: expect.stringContaining('until a recovery is seen') });
 
   await rig.service.send(calls(20, MONDAY + 4 * HOUR, { failed: 4 }));
   await rig.after(5 * MINUTE);
   await rig.after(10 * MINUTE);
   expect(rig.told()).toEqual([]);
+  expect(await rig.state()).toMatchObject({ is_clearing: true, reason: 'The condition is over. It resolves when that has lasted 15m.' });
   await rig.after(5 * MINUTE);
   await rig.restart();
   await rig.after(20 * MINUTE);
@@ -71,6 +73,56 @@ test.each([
   expect(await day(1, 30, 4)).toEqual([['alert.firing', message(30)]]);
   expect(await day(2, 30, 4)).toEqual([]);
   expect(await day(3, 6, 4)).toEqual([['alert.resolved', message(6)]]);
+});
+
+test('one session that loops fires no jump, and a jump that lasts never resolves by growing old', async () => {
+  const rig = await watching({ preset: 'failure_rate_jump', resolve_after: '0m' });
+  const day = async (index, ...made) => {
+    await rig.service.send(...made.map(([count, own]) => calls(count, MONDAY + index * DAY + HOUR, own)));
+    await rig.at(MONDAY + (index + 1) * DAY);
+    return rig.told().map(([type]) => type);
+  };
+  expect(await day(0, [100, { failed: 0 }])).toEqual([]);
+  expect(await day(1, [100, { failed: 0 }], [60, { failed: 60, session: 'looping' }])).toEqual([]);
+  expect(await day(2, [100, { failed: 0 }])).toEqual([]);
+  expect(await day(3, [40, { failed: 40 }])).toEqual(['alert.firing']);
+  for (const index of [4, 12, 13]) expect(await day(index, [40, { failed: 40 }])).toEqual([]);
+  expect(await day(14, [100, { failed: 1 }])).toEqual(['alert.resolved']);
+});
+
+test('an amount has not risen because collection began in the window before', async () => {
+  const rig = await watching({ measure: 'calls', rise_factor: 2, window: '7d' });
+  await rig.service.send(calls(30, MONDAY - 8 * DAY), calls(100, MONDAY - DAY));
+  await rig.after(HOUR);
+  expect(await rig.state()).toMatchObject({ state: 'unknown', reason: 'It cannot be judged: the data does not cover the 7d before.' });
+  await rig.service.send(calls(1, MONDAY - 15 * DAY));
+  await rig.after(HOUR);
+  expect((await rig.state()).state).toBe('firing');
+});
+
+test('bad_version names the version, holds over a weekend, and resolves when it goes out of use', async () => {
+  const rig = await watching({ preset: 'bad_version', resolve_after: '0m' });
+  const on = (version, count, at, failed) => calls(count, at, { failed, resource: { 'service.version': version } });
+  await rig.service.send(on('1.0', 360, MONDAY, 36), on('1.1', 40, MONDAY, 20));
+  await rig.after(HOUR);
+  await rig.after(2 * DAY);
+  expect(rig.told()).toEqual([
+    ['alert.firing', 'On version “1.1”, 50% of 40 Bash calls that ran failed, against 10% of 360 on other versions.'],
+  ]);
+  await rig.service.send(on('1.2', 40, MONDAY + 2 * DAY, 4));
+  await rig.after(HOUR);
+  expect(rig.told()).toEqual([['alert.resolved', 'Version “1.1” had no Bash calls in the last 24h.']]);
+});
+
+test('bypass_permissions is unknown where no call says its mode', async () => {
+  const rig = await watching({ preset: 'bypass_permissions', filters: { missing: ['team'] } });
+  await rig.service.send(calls(5, MONDAY));
+  await rig.after(HOUR);
+  expect(await rig.state()).toMatchObject({
+    state: 'unknown',
+    reason: 'It cannot be judged: no call says its permission mode.',
+    filters: { team: [null] },
+  });
 });
 
 test('unparsed_share_jump fires on a rise from nothing', async () => {

@@ -14,11 +14,11 @@ const textOf = (service, query, headers = {}) =>
 test("its figures are the API's, and it names nobody", async () => {
   const service = await serve();
   await sendBodies(service, generatedBodies({ calls: 4000 }));
-  const range = 'from=2026-11-06&to=2026-11-13&tz=Asia/Kolkata';
+  const range = 'from=2026-11-08&to=2026-11-13&tz=Asia/Kolkata';
   const report = await service.get(`/report?${range}`);
   const { rows, ...classes } = await service.get(`/bash/classes?${range}&compare=previous`);
   expect(report).toMatchObject({ ...classes, classes: rows });
-  expect(report.series).toHaveLength(7);
+  expect(report.series).toHaveLength(5);
   const sum = (list, key) => list.reduce((total, row) => total + row[key], 0);
   const { calls, blocked, failed } = classes.total;
   expect([report.series, report.agents, report.blocks, report.errors].map((list) => sum(list, 'calls'))).toEqual([
@@ -53,7 +53,7 @@ test('findings give their figure and sample, and a change must be beyond chance'
     ['failure_rate_rose', 'The failure rate of “build_test” rose to 40% of 100 calls, from 5% of 100.', 0.4, 100],
     [
       'longest_wait',
-      'People waited longest on “package_manager”: 1.3 min over 40 prompts, 100% of all their wait.',
+      'Of Bash commands, “package_manager” cost people most: 1.3 min over 40 prompts, 100% of the time lost at Bash prompts.',
       80_000,
       40,
     ],
@@ -80,7 +80,9 @@ test('what the telemetry does not say is unknown, never 0', async () => {
   await service.send(logs(Array.from({ length: 40 }, (_, n) => event('tool_result', n, { success: 'true' }))));
   const text = await textOf(service, 'format=markdown');
   expect(text).toContain('For 100% of 40 Bash calls, the telemetry does not say whether anyone was asked.');
-  expect(text).toContain('People waited: – · Blocked: – · Failed: 0%');
+  expect(text).toContain('Time lost, all tools: – · Bash calls: 40 · Bash blocked: – · Bash failed: 0%');
+  expect(text).toContain('Whether 40 calls ran in `bypassPermissions` mode is unknown.');
+  expect((await service.get('/report')).bypass_calls).toBeNull();
   expect(text).toMatch(/## Gaps in the data[\s\S]*CLAUDE_CODE_ENHANCED_TELEMETRY_BETA=1/);
 });
 
@@ -120,8 +122,8 @@ test('mix-ups have a section with their rate and the system prompt', async () =>
 test('telemetry stays text in HTML, Markdown and CSV', async () => {
   const service = await serve();
   await service.send(
-    calls(40, MONDAY - DAY),
-    ...HOSTILE.map((name) => calls(40, MONDAY, { name, prompted: 40, failed: 20 })),
+    calls(40, MONDAY - 7 * DAY),
+    ...HOSTILE.map((name) => calls(40, MONDAY, { name, prompted: 40, failed: 20, resource: { 'team.id': name, 'service.version': name } })),
   );
   const query = `${WEEK}&title=${encodeURIComponent('</title><script>')}`;
 

@@ -22,16 +22,20 @@ export const HOSTILE = [
 
 let made = 0;
 
-/** Bash calls of a class. The first `prompted` asked a person, the last `blocked` never ran, and the first `failed` failed. */
-export function calls(count, at, { name = 'vcs', prompted = 0, failed = 0, blocked = 0, resource = {}, ...own } = {}) {
+/**
+ * Bash calls of a class, each in a session of its own unless `session` names one. The first `prompted` asked a person
+ * for `waited` ms, the last `blocked` never ran, and the first `failed` failed.
+ */
+export function calls(count, at, { name = 'vcs', prompted = 0, failed = 0, blocked = 0, waited = 2000, session = '', resource = {}, ...own } = {}) {
   const spans = Array.from({ length: count }, (_, index) => {
     const n = ++made;
     const isBlocked = index >= count - blocked;
-    const decided = index < prompted ? { duration_ms: 2000 } : { source: 'config', duration_ms: 1 };
+    const decided = index < prompted ? { duration_ms: waited } : { source: 'config', duration_ms: 1 };
+    const head = { at, 'session.id': session || `s${n}` };
     return [
-      tool(n, { at, bash_command_class: name, ...own }),
-      wait(n, { at, ...decided, decision: isBlocked ? 'reject' : 'accept' }),
-      ...(isBlocked ? [] : [run(n, { at, success: index >= failed })]),
+      tool(n, { ...head, bash_command_class: name, ...own }),
+      wait(n, { ...head, ...decided, decision: isBlocked ? 'reject' : 'accept' }),
+      ...(isBlocked ? [] : [run(n, { ...head, success: index >= failed })]),
     ];
   });
   return traces(spans.flat(), resource);

@@ -41,6 +41,25 @@ test('a run is made on time, once, stored, and written to a folder in each forma
   expect((await rig.service.refusal('/reports/none')).status).toBe(404);
 });
 
+test("one schedule gives each of its teams a report of that team alone, at that team's destination", async () => {
+  const [all, ops, odd] = [await listener(), await listener(), await listener()];
+  const destinations = { all: all.webhook, ops: ops.webhook, odd: odd.webhook };
+  const teams = { ops: ['ops'], '../R&D': ['odd'] };
+  const rig = await clocked({ destinations, schedules: { weekly: { ...weekly, destinations: ['all'], teams } } }, MONDAY);
+  const of = (team, count) => calls(count, MONDAY - DAY, { resource: { 'team.id': team } });
+  await rig.service.send(of('ops', 3), of('../R&D', 5), of('search', 7));
+  await rig.after(9 * HOUR);
+  await rig.restart();
+  const got = ({ requests }) => requests.map(({ body: { data } }) => [data.id.slice(17), data.report.total.calls]);
+  expect([all, ops, odd].map(got)).toEqual([
+    [['weekly', 15]],
+    [['weekly.team.ops', 3]],
+    [[expect.stringMatching(/^weekly\.team\.-r-d\.\w{8}$/), 5]],
+  ]);
+  expect(ops.requests[0].text).not.toMatch(/search|R&D/);
+  expect((await rig.service.get('/reports?team=ops')).rows).toMatchObject([{ team: 'ops', filters: { team: ['ops'] } }]);
+});
+
 test('the timer alone makes a run that is due, and only in the main process', async () => {
   let time = MONDAY;
   const worker = await serve({ schedules: { weekly }, role: 'worker' }, { now: () => time });

@@ -37,8 +37,8 @@ export const stats = command<Flags>({
   },
 });
 
-function statsTable({ rows, total }: Stats): string {
-  const keys = Object.keys(rows[0] ?? {}).filter((key) => !(key in total));
+function statsTable({ rows, total, is_comparable }: Stats): string {
+  const keys = Object.keys(rows[0] ?? {}).filter((key) => !(key in total || /^(others|is_comparable)$/.test(key)));
   const longest = rows.reduce((most, row) => Math.max(most, row.lost_ms ?? 0), 0);
   const lost = (row: Row) => formatDuration(row.lost_ms);
   const figures: [string, (row: Row) => string][] = [
@@ -51,9 +51,11 @@ function statsTable({ rows, total }: Stats): string {
     ['p95 prompt', (row) => formatDuration(row.prompt_wait_ms.p95)],
     ['time lost', lost],
   ];
-  if (total.previous) {
-    figures.splice(1, 0, ['before', (row) => formatCount(row.previous?.calls ?? null)]);
-    figures.push(['before', ({ previous }) => (previous ? lost(previous) : UNKNOWN)]);
+  if (is_comparable) {
+    const before = (row: Row & Pick<Stats, 'is_comparable'>, cell: (row: Row) => string) =>
+      row.previous && row.is_comparable !== false ? cell(row.previous) : UNKNOWN;
+    figures.splice(1, 0, ['before', (row) => before(row, ({ calls }) => formatCount(calls))]);
+    figures.push(['before', (row) => before(row, lost)]);
   }
   if (total.away_prompts) figures.push(['left open', (row) => formatCount(row.away_prompts)]);
   const columns: Column[] = [

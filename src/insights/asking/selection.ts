@@ -64,3 +64,7 @@ export const where = (selection: Selection, dimension: Dimension, ...values: (st
   ...selection,
   filters: [...selection.filters, { dimension, values }],
 });
+
+/** The calls that `/bash/classes` is about. */
+export const ofBash = (selection: Selection): Selection =>
+  where(where(selection, 'tool_name', 'Bash'), 'environment', 'local');

@@ -1,39 +1,44 @@
 import { isoTime } from '../../insights/asking/time-range.ts';
+import { counted } from '../../insights/rows/in-words.ts';
 import type { Firing, Reading } from '../documents.ts';
-import { beyondChance, type Sampled } from '../samples.ts';
-import { type AlertFigures, measureNamed } from './measures.ts';
+import { type AlertFigures, type Measured, measureNamed } from './measures.ts';
 import type { Rule } from './rule.ts';
 import { messageOf } from './wording.ts';
 
 export const MOST_FIRING = 100;
-/**
- * A jump is held against the value that it jumped from, or it would resolve merely by sliding into the window before.
- * After this many windows, the new level counts as normal.
- */
-const BASELINE_WINDOWS = 7;
 
-/** Whether the condition holds; undefined where the figures cannot tell. */
-function holds(rule: Rule, current: Sampled, previous: Sampled, baseline: number | null, isFiring: boolean) {
-  const { above, below, rise_factor, fall_factor, min_sample } = rule;
-  const { kind } = measureNamed(rule.measure);
+/** Whether the condition holds, or else why the figures cannot tell. */
+function holds(rule: Rule, current: Measured, baseline: Measured, isFiring: boolean): boolean | string {
+  const { above, below, rise_factor, fall_factor, min_sample, window } = rule;
+  const { kind, noun, whyUnknown } = measureNamed(rule.measure);
   const { value } = current;
   const factor = rise_factor ?? fall_factor;
-  if (value === null || (factor && baseline === null)) return undefined;
+  const tooFew = ({ sample }: Measured, when: string) =>
+    `${when} had ${counted(sample, noun)} to judge by, and it takes ${min_sample || 1}`;
+  if (value === null) return whyUnknown ?? tooFew(current, `the last ${window}`);
   // An amount is exact however small, so a small sample hinders neither its fall nor its return to normal.
   const mayBeSmall = kind === 'amount' && (isFiring || fall_factor !== undefined);
-  if (current.sample < min_sample && !mayBeSmall) return undefined;
-  if (factor && !isFiring && previous.sample < min_sample) return undefined;
+  if (current.sample < min_sample && !mayBeSmall) {
+    return tooFew(current, /^(new_class|silence)$/.test(rule.measure) ? 'the store' : `the last ${window}`);
+  }
+  if (factor && baseline.value === null) return `the data does not cover the ${window} before`;
+  if (factor && !isFiring && baseline.sample < min_sample) return tooFew(baseline, `the ${window} before`);
 
   if ((above !== undefined && value <= above) || (below !== undefined && value >= below)) return false;
-  if (!factor || baseline === null) return true;
-  const [larger, smaller] = rise_factor ? [value, baseline] : [baseline, value];
-  if (larger === 0 || larger < smaller * factor) return false;
-  return isFiring || kind !== 'rate' || beyondChance(current, previous);
+  if (factor) {
+    // No rate gets back under a multiple of 0, so one that jumped from there is held against a single event.
+    const normal = baseline.value || (isFiring && rise_factor && kind === 'rate' ? 1 / baseline.sample : 0);
+    const [larger, smaller] = rise_factor ? [value, normal] : [normal, value];
+    if (larger === 0 || larger < smaller * factor) return false;
+  }
+  return isFiring || current.isBeyondChance !== false;
 }
 
 /** What fires after a check, given what fired before it. */
 export function advance(rule: Rule, before: readonly Firing[], figures: AlertFigures, now: number) {
-  const none = { value: measureNamed(rule.measure).kind === 'amount' ? 0 : null, sample: 0 };
+  // While nobody works, no version can be said to have gone out of use.
+  const isIdle = rule.measure === 'bad_version' && figures.current.length === 0;
+  const none = { value: measureNamed(rule.measure).kind === 'amount' && !isIdle ? 0 : null, sample: 0 };
   const [currents, previouses] = [new Map(figures.current), new Map(figures.previous)];
   const known = new Map(before.map((each) => [each.subject, each]));
   const subjects = rule.group_by ? new Set([...known.keys(), ...currents.keys(), ...previouses.keys()]) : [null];
@@ -41,30 +46,49 @@ export function advance(rule: Rule, before: readonly Firing[], figures: AlertFig
   const [firing, fired, resolved]: [Firing[], Reading[], Reading[]] = [[], [], []];
   let reading: Reading | null = null;
   let isKnown = rule.measure === 'new_class';
+  let doubt = { text: `the last ${rule.window} had no ${measureNamed(rule.measure).noun}`, sample: -1 };
+  let stuck: string | undefined;
 
   for (const subject of subjects) {
-    const [current, previous, was] = [
-      currents.get(subject) ?? none,
-      previouses.get(subject) ?? none,
-      known.get(subject),
-    ];
-    const keepsBaseline = was && now - Date.parse(was.since) < BASELINE_WINDOWS * rule.ms.window;
-    const baseline = isRelative ? (keepsBaseline ? was.baseline : previous.value) : null;
-    const verdict = holds(rule, current, previous, baseline, was !== undefined);
-    const figure = { subject, ...current, baseline };
-    const read = { ...figure, message: messageOf(rule, figure) };
+    const current: Measured = currents.get(subject) ?? none;
+    const was = known.get(subject);
+    // A jump is held against the value that it jumped from, or it would resolve merely by growing old.
+    const baseline = was
+      ? { value: was.baseline, sample: was.baseline_sample ?? was.sample }
+      : (previouses.get(subject) ?? none);
+    const verdict = holds(rule, current, baseline, was !== undefined);
+    const figure = {
+      subject,
+      value: current.value,
+      sample: current.sample,
+      baseline: isRelative ? baseline.value : null,
+    };
+    const read = { ...figure, message: current.text ?? messageOf(rule, figure) };
     if (!rule.group_by) reading = read;
-    isKnown ||= verdict !== undefined;
+    if (typeof verdict === 'boolean') isKnown = true;
+    else if (was) stuck = verdict;
+    else if (current.sample > doubt.sample) doubt = { text: verdict, sample: current.sample };
 
     if (!was) {
-      if (!verdict || firing.length >= MOST_FIRING) continue;
+      if (verdict !== true || firing.length >= MOST_FIRING) continue;
       fired.push(read);
-      firing.push({ ...read, since: isoTime(now), clear_since: null });
+      firing.push({
+        ...read,
+        ...(isRelative && { baseline_sample: baseline.sample }),
+        since: isoTime(now),
+        clear_since: null,
+      });
       continue;
     }
     const clear_since = verdict === false ? (was.clear_since ?? isoTime(now)) : null;
     if (clear_since && now - Date.parse(clear_since) >= rule.ms.resolve_after) resolved.push(read);
-    else firing.push({ ...was, ...(verdict !== undefined && read), clear_since });
+    else firing.push({ ...was, ...(typeof verdict === 'boolean' && read), clear_since });
   }
-  return { firing, fired, resolved, reading, isKnown };
+
+  let reason = isKnown || firing.length > 0 ? null : `It cannot be judged: ${doubt.text}.`;
+  if (stuck) reason = `It fires until a recovery is seen, and ${stuck}.`;
+  else if (firing.length > 0 && firing.every(({ clear_since }) => clear_since)) {
+    reason = `The condition is over. It resolves when that has lasted ${rule.resolve_after}.`;
+  }
+  return { firing, fired, resolved, reading, isKnown, reason };
 }

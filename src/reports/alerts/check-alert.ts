@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
+import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
+import { readFilters } from '../../insights/asking/selection.ts';
 import { isoTime } from '../../insights/asking/time-range.ts';
 import { Problem } from '../../runtime/problem.ts';
+import { filtersOf } from '../content/report.ts';
 import { newDeliveries } from '../delivery/attempt.ts';
 import type { Outbox } from '../delivery/outbox.ts';
 import { type Alert, type Notice, type Reading, saved, timedId } from '../documents.ts';
@@ -23,11 +26,23 @@ export async function checkAlert(rule: Rule, outbox: Outbox, host: ReportHost): 
   const now = host.now();
   const time = isoTime(now);
   const condition = conditionOf(rule);
+  const filters = filtersOf(readFilters(rule.filters ?? {}, CALL_DIMENSIONS));
   const before = (await askDocuments(host, 'alert_state', name)).find((each) => each.rule === hashOf(rule));
-  const save = (notices: Notice[], isKnown: boolean, found: Pick<Alert, 'firing' | 'reading' | 'error'>) => {
+  const save = (notices: Notice[], isKnown: boolean, found: Pick<Alert, 'firing' | 'reading' | 'error' | 'reason'>) => {
     const state = found.firing.length > 0 ? 'firing' : isKnown ? 'ok' : 'unknown';
     const since = before?.state === state ? before.since : time;
-    const alert = { name, condition, state, since, checked: time, ...found, rule: hashOf(rule) } as const;
+    const is_clearing = state === 'firing' && found.firing.every(({ clear_since }) => clear_since);
+    const alert = {
+      name,
+      condition,
+      filters,
+      state,
+      is_clearing,
+      since,
+      checked: time,
+      ...found,
+      rule: hashOf(rule),
+    } as const;
     return outbox.add(notices, [saved('alert_state', name, alert)]);
   };
 
@@ -38,18 +53,28 @@ export async function checkAlert(rule: Rule, outbox: Outbox, host: ReportHost): 
       to: isoTime(now + 1),
       measure,
       by: group_by ? [group_by] : [],
-      compare: (rule.rise_factor ?? rule.fall_factor) !== undefined,
+      factor: rule.rise_factor ?? (rule.fall_factor && 1 / rule.fall_factor),
     })
     .catch(async (error) => {
       const cause = error instanceof Problem ? error.message : 'toolscope failed; its log has the cause';
-      await save([], false, { firing: before?.firing ?? [], reading: null, error: cause });
+      await save([], false, {
+        firing: before?.firing ?? [],
+        reading: null,
+        error: cause,
+        reason: 'The last check failed.',
+      });
       throw error;
     });
-  const { firing, fired, resolved, reading, isKnown } = advance(rule, before?.firing ?? [], figures, now);
+  const { firing, fired, resolved, reading, isKnown, reason } = advance(rule, before?.firing ?? [], figures, now);
   const notice = (state: Notice['state'], readings: Reading[]): Notice[] => {
     const head = { id: timedId(now, `${name}.${state}`), alert: name, state, time, condition };
     return readings.length > 0 ? [{ ...head, readings, deliveries: newDeliveries(rule.destinations, now) }] : [];
   };
-  await save([...notice('firing', fired), ...notice('resolved', resolved)], isKnown, { firing, reading, error: null });
+  await save([...notice('firing', fired), ...notice('resolved', resolved)], isKnown, {
+    firing,
+    reading,
+    error: null,
+    reason,
+  });
   return now + ms.every;
 }

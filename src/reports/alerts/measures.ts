@@ -2,17 +2,34 @@ import Type from 'typebox';
 import { CALL_DIMENSIONS, type Dimension, RECORD_DIMENSIONS } from '../../calls/dimensions.ts';
 import { type Asked, type Dimensions, question } from '../../insights/asking/question.ts';
 import { valueAt } from '../../insights/asking/row-order.ts';
+import { where } from '../../insights/asking/selection.ts';
+import {
+  beyondChance,
+  differsAcrossSessions,
+  MIN_SAMPLE,
+  RATE_SAMPLES,
+  type RateName,
+  type Sampled,
+} from '../../insights/comparing/chance.ts';
+import { coverageOf } from '../../insights/comparing/coverage.ts';
+import { compareVersions, gapInWords } from '../../insights/comparing/versions.ts';
 import { environmentMixups } from '../../insights/environment-mixups.ts';
 import { MEASURE_COLUMNS, type Measures } from '../../insights/rows/call-measures.ts';
 import { formatCount, formatDuration, formatRate } from '../../insights/rows/in-words.ts';
 import { callStats } from '../../insights/stats.ts';
 import { usageOf } from '../../insights/usage.ts';
-import type { Range, StoreReader } from '../../store/contract.ts';
+import type { Grouping, Selection, StoreReader } from '../../store/contract.ts';
 import { USAGE_MEASURES } from '../choices.ts';
 import { newClasses } from '../new-classes.ts';
-import { RATE_SAMPLES, type RateName, type Sampled } from '../samples.ts';
 
 type Subject = string | null;
+
+export interface Measured extends Sampled {
+  /** False where the measure has a test of chance, and this value does not pass it. */
+  readonly isBeyondChance?: boolean;
+  /** The reading in words, where the value alone says too little. */
+  readonly text?: string;
+}
 type Of = Omit<Asked, 'query' | 'body'>;
 
 /** What an alert can watch. */
@@ -24,8 +41,10 @@ export interface Measure {
   /** What it can be filtered and grouped by. */
   readonly dimensions: Dimensions;
   format(value: number | null): string;
+  /** Why its value can be null though there were calls. */
+  readonly whyUnknown?: string;
   /** By the value of the dimension in `by`, or under null. */
-  read(store: StoreReader, of: Of, by: Dimension[]): Promise<(readonly [Subject, Sampled])[]>;
+  read(store: StoreReader, of: Of, by: Dimension[]): Promise<(readonly [Subject, Measured])[]>;
 }
 
 async function callRows(store: StoreReader, of: Of, by: Dimension[]) {
@@ -45,7 +64,7 @@ function callMeasure(column: string): Measure {
     noun:
       name === 'approval_rate' || name === 'prompt_wait_ms' ? 'prompt' : name.endsWith('_share') ? 'Bash call' : 'call',
     dimensions: CALL_DIMENSIONS,
-    format: isRate ? formatRate : part && part !== 'count' ? formatDuration : formatCount,
+    format: isRate ? formatRate : name === 'lost_ms' || (part && part !== 'count') ? formatDuration : formatCount,
     async read(store, of, by) {
       const { rows, total } = await callRows(store, of, by);
       return rows.map(([subject, row]) => [
@@ -86,8 +105,44 @@ const CHOSEN: Record<string, Measure> = Object.fromEntries([
   ...USAGE_MEASURES.map((name) => [name, usageMeasure(name)]),
 ]);
 
-/** Only presets use these. Their sample is the calls before the window, so that a new store raises no alarm. */
+/** Only presets use these. */
 const OF_PRESETS: Record<string, Measure> = {
+  bypass_calls: {
+    ...callMeasure('calls'),
+    whyUnknown: 'no call says its permission mode',
+    async read(store, { selection }, by) {
+      const { groups } = await store.tallyCalls(where(selection, 'environment', 'local'), {
+        by: ['permission_mode', ...by],
+      });
+      const read = new Map<Subject, Sampled>();
+      for (const { values, tally } of groups) {
+        const [mode, subject = null] = values;
+        const { value, sample } = read.get(subject) ?? { value: null, sample: 0 };
+        const { calls } = tally.counts();
+        const bypassed = (value ?? 0) + (mode === 'bypassPermissions' ? calls : 0);
+        read.set(subject, mode === null ? { value, sample } : { value: bypassed, sample: sample + calls });
+      }
+      return [...read];
+    },
+  },
+  /** How many times the others' rate a version has, at its worst. One that went out of use has recovered. */
+  bad_version: {
+    ...callMeasure('calls'),
+    whyUnknown: `it takes two versions with ${MIN_SAMPLE} Bash calls each`,
+    async read(store, { selection, limits }) {
+      const { versions, gaps } = await compareVersions(store, selection, limits);
+      return versions.map((version) => {
+        const own = gaps.filter(({ gap }) => gap.version === version);
+        const faults = own.filter(({ isFault }) => isFault);
+        const told = faults.length > 0 ? faults : own.sort((a, b) => b.factor - a.factor).slice(0, 1);
+        if (!told[0]) return [version, { value: null, sample: 0 }];
+        const value = Math.max(...told.map(({ factor }) => factor));
+        const text = told.map(({ gap }) => gapInWords(gap)).join(' ');
+        return [version, { value, sample: told[0].gap.sample, isBeyondChance: faults.length > 0, text }];
+      });
+    },
+  },
+  // The sample of these two is the calls before the window, so that a new store raises no alarm.
   new_class: {
     ...callMeasure('calls'),
     async read(store, { selection }) {
@@ -107,22 +162,52 @@ const OF_PRESETS: Record<string, Measure> = {
 
 export const measureNamed = (name: string) => (CHOSEN[name] ?? OF_PRESETS[name]) as Measure;
 
+/** Sessions are read only for a rate that moved by the factor; this keeps one that is exactly at it. */
+const ROUNDING = 0.999;
+
 /** Both by subject. */
-export type AlertFigures = Record<'current' | 'previous', (readonly [string | null, Sampled])[]>;
+export type AlertFigures = Record<'current' | 'previous', (readonly [Subject, Measured])[]>;
 
 export const alertFigures = question({
   path: 'alert-figures',
-  summary: 'A measure in a window, and in the window before',
+  summary: 'A measure in a window, and with a `factor` (under 1 for a fall) in the window before',
   dimensions: CALL_DIMENSIONS,
-  parameters: { measure: Type.String(), by: Type.Unsafe<Dimension[]>({}), compare: Type.Boolean() },
+  parameters: { measure: Type.String(), by: Type.Unsafe<Dimension[]>({}), factor: Type.Optional(Type.Number()) },
   answer: Type.Unsafe<AlertFigures>({}),
-  async ask(store, { query: { measure, by, compare }, selection, zone, now }) {
-    const read = (range: Range) =>
-      measureNamed(measure).read(store, { selection: { ...selection, ...range }, zone, now }, by);
-    const { from, to } = selection;
-    return {
-      current: await read(selection),
-      previous: compare ? await read({ from: Math.max(0, 2 * from - to), to: from }) : [],
-    };
+  async ask(store, { query: { measure, by, factor }, selection, zone, now }) {
+    const { kind, noun, read } = measureNamed(measure);
+    const current = await read(store, { selection, zone, now }, by);
+    if (!factor) return { current, previous: [] };
+    const before = { ...selection, from: Math.max(0, 2 * selection.from - selection.to), to: selection.from };
+    const previous = await read(store, { selection: before, zone, now }, by);
+    if (kind === 'amount') {
+      // An amount rises merely because collection began in the window before.
+      const tally = (...of: [Selection, Grouping]) =>
+        noun === 'request' ? store.tallyUsage(...of) : store.tallyCalls(...of);
+      const covers = await coverageOf(tally, before, by[0] === 'team');
+      const isCovered = (subject: Subject) => factor < 1 || covers(by[0] === 'team' ? subject : undefined);
+      return {
+        current,
+        previous: previous.map(
+          ([subject, each]) => [subject, isCovered(subject) ? each : { value: null, sample: 0 }] as const,
+        ),
+      };
+    }
+    if (kind !== 'rate') return { current, previous };
+
+    const earlier = new Map(previous);
+    const judged: AlertFigures['current'] = [];
+    for (const [subject, rate] of current) {
+      const was = earlier.get(subject) ?? { value: null, sample: 0 };
+      const [value, limit] = [rate.value ?? 0, (was.value ?? 0) * factor];
+      const own = (of: Selection) => (by[0] ? where(of, by[0], subject) : of);
+      const isBeyondChance =
+        (factor > 1 ? value >= limit * ROUNDING : value * ROUNDING <= limit) &&
+        beyondChance(rate, was) &&
+        (!(measure in RATE_SAMPLES) ||
+          (await differsAcrossSessions(store, measure as RateName, [own(selection), own(before)], undefined)));
+      judged.push([subject, { ...rate, isBeyondChance }]);
+    }
+    return { current: judged, previous };
   },
 });

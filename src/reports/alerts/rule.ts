@@ -1,16 +1,17 @@
 import { ID_DIMENSIONS } from '../../calls/dimensions.ts';
 import { isDimension, listed, readDimension } from '../../insights/asking/selection.ts';
 import { readDuration } from '../../insights/asking/time-range.ts';
+import { MIN_SAMPLE } from '../../insights/comparing/chance.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { PRESETS } from '../choices.ts';
-import { MIN_SAMPLE } from '../samples.ts';
 import type { AlertSettings } from '../settings.ts';
 import { measureNamed } from './measures.ts';
 
 /** An alert's settings, with those of its preset, checked. */
-export interface Rule extends Omit<AlertSettings, 'measure' | 'min_sample'> {
+export interface Rule extends Omit<AlertSettings, 'measure' | 'min_sample' | 'window'> {
   readonly name: string;
   readonly measure: string;
+  readonly window: string;
   readonly min_sample: number;
   readonly ms: Readonly<Record<'window' | 'every' | 'resolve_after', number>>;
 }
@@ -19,7 +20,7 @@ export function readRule(given: AlertSettings, name: string): Rule {
   if (!given.preset === !given.measure) throw invalid('needs either a preset or a measure');
   const preset: Partial<AlertSettings> = given.preset ? PRESETS[given.preset] : {};
 
-  const settings = { ...preset, ...given, filters: { ...preset.filters, ...given.filters } };
+  const settings = { window: '24h', ...preset, ...given, filters: { ...preset.filters, ...given.filters } };
   const { measure = '', above, below, rise_factor, fall_factor, group_by, filters } = settings;
   const { kind, dimensions } = measureNamed(measure);
 
@@ -40,8 +41,8 @@ export function readRule(given: AlertSettings, name: string): Rule {
       throw invalid(`group_by cannot be ${group_by}: alerts name no person or session`);
     }
     readDimension('group_by', group_by, dimensions);
-    if (measure === 'new_class' && group_by !== preset.group_by)
-      throw invalid('group_by cannot be changed in new_class');
+    if (/^(new_class|bad_version)$/.test(measure) && group_by !== preset.group_by)
+      throw invalid(`group_by cannot be changed in ${measure}`);
     if (measure === 'mixup_rate' && group_by !== 'service') throw invalid('group_by must be service for mixup_rate');
   }
 

@@ -1,32 +1,35 @@
-import { counted, formatCount, formatDuration, formatRate } from '../../insights/rows/in-words.ts';
-import { quoted } from '../quoted.ts';
-import { MIN_SAMPLE, RATE_SAMPLES } from '../samples.ts';
+import { ratio } from '../../calls/measures.ts';
+import { MIN_SAMPLE, RATE_SAMPLES } from '../../insights/comparing/chance.ts';
+import { gapInWords } from '../../insights/comparing/versions.ts';
+import { counted, formatCount, formatDuration, formatRate, quoted } from '../../insights/rows/in-words.ts';
 import { rateChanges } from './rate-changes.ts';
-import type { ClassRow, Figures, Finding, Report } from './report.ts';
+import type { ClassRow, Compared, Figures, Finding, Report } from './report.ts';
 
 const MOST_FINDINGS = 5;
 /** From here on, a prompt is a formality. */
 const NEARLY_ALWAYS = 0.95;
+const LEAST_HOOK_MS = 10_000;
 
 type Finder = (figures: Figures) => Finding | Finding[] | undefined;
 
 export const largest = <Row>(rows: readonly Row[], size: (row: Row) => number | null): Row[] =>
   rows.filter((row) => (size(row) ?? 0) > 0).sort((a, b) => (size(b) ?? 0) - (size(a) ?? 0));
 
-const longestWait: Finder = ({ classes, total }) => {
-  const [row] = largest(classes, ({ prompt_wait_ms }) => prompt_wait_ms.total);
+const longestWait: Finder = ({ classes, total, all_tools }) => {
+  const [row] = largest(classes, ({ lost_ms }) => lost_ms);
   if (!row) return;
   const { bash_command_class: subject, prompt_wait_ms: wait, approval_rate } = row;
-  const share = formatRate(wait.total / total.prompt_wait_ms.total);
-  const longest = wait.max ?? 0;
-  const outlier = longest > wait.total / 3 ? ` One prompt alone stood open for ${formatDuration(longest)}.` : '';
+  const lost = row.lost_ms ?? 0;
+  const shareOf = (base: Compared) => formatRate(ratio(lost, base.lost_ms ?? 0));
+  const ofAll =
+    all_tools.lost_ms === total.lost_ms ? '' : `, and ${shareOf(all_tools)} of that at prompts of any tool`;
   const approved = `They approved ${formatRate(approval_rate)} of the prompts that they answered`;
   return {
     code: 'longest_wait',
     subject,
-    figure: wait.total,
+    figure: lost,
     sample: wait.count,
-    text: `People waited longest on ${quoted(subject)}: ${formatDuration(wait.total)} over ${counted(wait.count, 'prompt')}, ${share} of all their wait.${outlier}`,
+    text: `Of Bash commands, ${quoted(subject)} cost people most: ${formatDuration(lost)} over ${counted(wait.count, 'prompt')}, ${shareOf(total)} of the time lost at Bash prompts${ofAll}.`,
     action:
       approval_rate === null
         ? 'None of these prompts was answered: look for sessions that run unattended.'
@@ -45,22 +48,47 @@ const bestRule: Finder = ({ rules }) => {
     subject: best.rule,
     figure: best.wait_ms,
     sample: best.sample_size,
-    text: `Allowing ${quoted(best.rule)} would have saved ${counted(best.prompts, 'prompt')} and ${formatDuration(best.wait_ms)}; people approved ${formatRate(best.approval_rate)} of ${formatCount(best.sample_size)}.`,
+    text: `Allowing ${quoted(best.rule)} would have saved ${counted(best.prompts, 'prompt')} and ${formatDuration(best.wait_ms)}; people approved ${formatRate(best.approval_rate)} of the ${formatCount(best.sample_size)} that they answered.`,
     action: 'Review what it lets through with “toolscope advice”, then add it to “permissions.allow”.',
   };
 };
 
-const bypassed: Finder = ({ bypass_calls, total: { calls } }) =>
-  bypass_calls === 0
+const bypassed: Finder = ({ bypass_calls, mode_unknown_calls, total: { calls } }) =>
+  !bypass_calls
     ? undefined
     : {
         code: 'bypass_permissions',
         subject: null,
         figure: bypass_calls / calls,
         sample: calls,
-        text: `${formatCount(bypass_calls)} of ${counted(calls, 'Bash call')} (${formatRate(bypass_calls / calls)}) ran in “bypassPermissions” mode.`,
+        text: `${mode_unknown_calls > 0 ? 'At least ' : ''}${formatCount(bypass_calls)} of ${counted(calls, 'Bash call')} (${formatRate(bypass_calls / calls)}) ran in “bypassPermissions” mode.`,
         action: 'If that was outside a sandbox, set “permissions.disableBypassPermissionsMode” in managed settings.',
       };
+
+const badVersion: Finder = ({ versions: [gap, ...rest] }) =>
+  gap && {
+    code: 'bad_version',
+    subject: gap.version,
+    figure: gap.value,
+    sample: gap.sample,
+    text: [gap, ...rest.filter(({ version }) => version === gap.version)].map(gapInWords).join(' '),
+    action: 'Look at what changed in that version, or in the work of those who use it, before more people move to it.',
+  };
+
+const slowHooks: Finder = ({ hooks, all_tools }) => {
+  const [slowest] = hooks?.rows ?? [];
+  const [took, lost] = [hooks?.total.duration_ms.total ?? 0, all_tools.lost_ms];
+  if (!hooks || !slowest || took < Math.max(LEAST_HOOK_MS, (lost ?? 0) / 2)) return;
+  const prompts = lost === null ? '' : `, and prompts of any tool ${formatDuration(lost)}`;
+  return {
+    code: 'slow_hooks',
+    subject: slowest.hook_name,
+    figure: took,
+    sample: hooks.total.runs,
+    text: `Hooks took ${hooks.is_cut ? 'at least ' : ''}${formatDuration(took)} over ${counted(hooks.total.runs, 'run')}${prompts}. ${quoted(slowest.hook_name)} took ${formatDuration(slowest.duration_ms.total)}.`,
+    action: 'Narrow its matcher, or make it quicker: Claude waits for each run.',
+  };
+};
 
 const mixedUp: Finder = ({ mixups }) => {
   if (!mixups?.mixup_rate) return;
@@ -132,10 +160,12 @@ const unclassed: Finder = ({ other_share, unparsed_share, total: { calls } }) =>
 /** The most pressing first: what changed, what is unguarded, what costs most, and then what is merely so. */
 const FINDERS: readonly Finder[] = [
   undecided,
+  badVersion,
   (figures) => rateChanges(figures).slice(0, 2),
   longestWait,
   bestRule,
   bypassed,
+  slowHooks,
   mixedUp,
   firstSeen,
   worst(

@@ -1,5 +1,4 @@
 import type { Asked } from '../../insights/asking/question.ts';
-import { localTime } from '../../insights/asking/time-range.ts';
 import { counted, formatCount } from '../../insights/rows/in-words.ts';
 import { findingsOf } from '../../insights/status/status.ts';
 import type { StoreReader, Summary } from '../../store/contract.ts';
@@ -9,8 +8,9 @@ import type { Report } from './report.ts';
 export async function gapsOf(
   store: StoreReader,
   summary: Summary,
-  { selection, zone, now, limits }: Asked,
-  { total, previous }: Pick<Report, 'total' | 'previous'>,
+  { selection, now, limits }: Asked,
+  total: Report['total'],
+  lacksPrevious: boolean,
 ): Promise<Report['gaps']> {
   const gaps: Report['gaps'] = [];
   const add = (code: string, message: string, fix: string) => gaps.push({ code, level: 'note', message, fix });
@@ -25,16 +25,14 @@ export async function gapsOf(
     add(
       'wait_unknown',
       `The wait is unknown for ${formatCount(total.prompts - total.prompt_wait_ms.count)} of ${counted(total.prompts, 'prompt')}.`,
-      'People waited longer than this report says. Waits come from spans.',
+      'People lost more time than this report says. Waits come from spans.',
     );
   }
-  const first = Math.min(...summary.records.map((each) => each.first));
-  const [before, start] = [Date.parse(previous?.from ?? ''), selection.from];
-  if (first > before + (start - before) / 10 && first < start && (await store.watermark()) === 0) {
+  if (lacksPrevious) {
     add(
       'previous_period_partial',
-      `Stored data starts on ${localTime(first, zone).slice(0, 10)}, inside the previous period.`,
-      'Compare rates with it, not counts.',
+      'The data does not cover the period before, so no change is shown.',
+      'Changes appear once a whole earlier period is stored.',
     );
   }
   const found = await findingsOf(store, summary, { selection, now, limits });

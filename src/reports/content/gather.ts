@@ -1,22 +1,30 @@
-import type { Dimension } from '../../calls/dimensions.ts';
+import { type Dimension, RECORD_DIMENSIONS } from '../../calls/dimensions.ts';
 import { unlessForbidden } from '../../insights/asking/limits.ts';
 import type { Asked } from '../../insights/asking/question.ts';
-import { where } from '../../insights/asking/selection.ts';
+import { isDimension, ofBash, where } from '../../insights/asking/selection.ts';
+import { periodBefore } from '../../insights/asking/time-range.ts';
 import { bashClasses } from '../../insights/bash-classes.ts';
+import { MIN_SAMPLE } from '../../insights/comparing/chance.ts';
+import { coverageOf } from '../../insights/comparing/coverage.ts';
+import { compareVersions } from '../../insights/comparing/versions.ts';
+import { hookRuns } from '../../insights/hooks.ts';
 import { callStats } from '../../insights/stats.ts';
 import { GENERATED_COUNTER } from '../../insights/status/status.ts';
+import { teams } from '../../insights/teams.ts';
 import { ALL_TIME, QUERY_LIMITS, type Selection, type StoreReader } from '../../store/contract.ts';
-import { newClasses, ofBash } from '../new-classes.ts';
-import { MIN_SAMPLE } from '../samples.ts';
+import { newClasses } from '../new-classes.ts';
 import { findingsIn } from './findings.ts';
 import { gapsOf } from './gaps.ts';
 import { mixupsOf } from './mixups.ts';
-import type { ClassRow, Figures, Report } from './report.ts';
+import { changesIn } from './rate-changes.ts';
+import { type ClassRow, type Figures, filtersOf, type Report } from './report.ts';
 import { rulesOf } from './rules.ts';
 import { seriesOf } from './series.ts';
 
 const MOST_CLASSES = 40;
 const MOST_ROWS = 100;
+/** Hook runs are read one by one, and the report must still be made in time. */
+const MOST_HOOK_RUNS = 200_000;
 
 /** Asks the API's own questions, and draws the findings from their answers. */
 export async function gather(store: StoreReader, given: Asked, title: string): Promise<Report> {
@@ -35,8 +43,20 @@ export async function gather(store: StoreReader, given: Asked, title: string): P
       .map((row) => ({ bash_command_class: row.bash_command_class, [name]: row[name], calls: row.calls }))
       .map((row) => row as Record<Name | 'bash_command_class', string | null> & { calls: number });
 
-  const query = { limit: QUERY_LIMITS.groups, ...(!isOpen && { compare: 'previous' as const }) };
+  const before = { ...selection, ...periodBefore(selection, asked.zone) };
+  const isCovered = !isOpen && (await coverageOf((...of) => store.tallyCalls(...of), before))();
+  const is_comparable = isCovered && !(await store.tallyCalls(before, { by: [] })).isPartial;
+  const query = { limit: QUERY_LIMITS.groups, ...(is_comparable && { compare: 'previous' as const }) };
   const { from, to, previous = null, rows, warnings, ...totals } = await bashClasses.ask(store, { ...asked, query });
+  const classes = rows.slice(0, MOST_CLASSES) as unknown as ClassRow[];
+  const byTeam = await teams.ask(store, { ...asked, query: { ...query, limit: MOST_ROWS } });
+  const tools = (await stats(selection, 'tool_name')).rows as unknown as Report['tools'];
+  const modes = (await stats(bash, 'permission_mode')).rows;
+  const callsIn = (mode: string | null) => modes.find((row) => row.permission_mode === mode)?.calls ?? 0;
+  const modeUnknown = totals.total.calls - modes.reduce((sum, row) => sum + (row.permission_mode ? row.calls : 0), 0);
+  const { gaps: versions } = await compareVersions(store, selection, asked.limits);
+  const reachesEvents = selection.filters.every(({ dimension }) => isDimension(dimension, RECORD_DIMENSIONS));
+  const readHooks = () => hookRuns(store, selection, { by: [] }, { limit: MOST_ROWS }, MOST_HOOK_RUNS);
   const blocked = where(where(bash, 'decision', 'reject'), 'decided_by', 'classifier', 'hook', 'config');
   const fresh = await newClasses(store, selection);
   const summary = await store.summary();
@@ -48,30 +68,30 @@ export async function gather(store: StoreReader, given: Asked, title: string): P
     to,
     tz: asked.zone,
     previous,
-    filters: filtersOf(asked),
+    // Those of a limited token too, so that a team's report never passes for the company's.
+    filters: filtersOf([...selection.filters, ...(asked.limits?.filters ?? [])]),
     generated: GENERATED_COUNTER in summary.counters,
     ...totals,
-    classes: rows.slice(0, MOST_CLASSES) as unknown as ClassRow[],
+    is_comparable,
+    classes,
     classes_left_out: Math.max(0, rows.length - MOST_CLASSES),
+    changes: await changesIn(store, classes, [bash, ofBash(before)], asked.limits),
+    all_tools: byTeam.total,
+    tools: tools.sort((a, b) => (b.lost_ms ?? 0) - (a.lost_ms ?? 0)).slice(0, MOST_CLASSES),
+    teams: byTeam.rows.some(({ team }) => team !== null) ? byTeam.rows : [],
+    versions: versions.filter(({ isFault }) => isFault).map(({ gap }) => gap),
+    hooks: (reachesEvents && (await unlessForbidden(readHooks))) || null,
     ...trend,
     blocks: await callsBy(blocked, 'decided_by'),
     errors: await callsBy(where(bash, 'outcome', 'failed'), 'error_class'),
-    bypass_calls: (await stats(where(bash, 'permission_mode', 'bypassPermissions'))).total.calls,
+    bypass_calls: callsIn('bypassPermissions') || (modeUnknown > 0 ? null : 0),
+    mode_unknown_calls: modeUnknown,
     new_classes: fresh.earlierCalls < MIN_SAMPLE ? null : fresh.rows.slice(0, MOST_ROWS),
     agents: (await stats(bash, 'agent')).rows as unknown as Report['agents'],
     rules: advice?.rules ?? null,
     mixups: (await unlessForbidden(() => mixupsOf(store, asked, trend))) ?? null,
-    gaps: await gapsOf(store, summary, asked, { total: totals.total, previous }),
+    gaps: await gapsOf(store, summary, asked, totals.total, !isOpen && !is_comparable),
     warnings: [...warnings, ...(advice?.warnings ?? [])],
   };
   return { ...figures, findings: findingsIn(figures) };
-}
-
-/** Those of a limited token too, so that a team's report never passes for the company's. */
-function filtersOf({ selection, limits }: Asked): Report['filters'] {
-  const filters: Report['filters'] = {};
-  for (const { dimension, values } of [...selection.filters, ...(limits?.filters ?? [])]) {
-    filters[dimension] = values.filter((value) => filters[dimension]?.includes(value) ?? true);
-  }
-  return filters;
 }

@@ -1,5 +1,6 @@
 import type { Asked } from '../../insights/asking/question.ts';
 import { periodBefore } from '../../insights/asking/time-range.ts';
+import { coverageOf } from '../../insights/comparing/coverage.ts';
 import { environmentMixups } from '../../insights/environment-mixups.ts';
 import { ALL_TIME, type Range, type StoreReader } from '../../store/contract.ts';
 import type { Report } from './report.ts';
@@ -21,7 +22,10 @@ export async function mixupsOf(
     environmentMixups.ask(store, { ...asked, query: { interval, limit: 1 }, selection: { ...selection, ...range } });
   const { total, series, services } = await read(selection);
   if (total.calls === 0) return null;
-  const before = selection.from === ALL_TIME.from ? undefined : await read(periodBefore(selection, zone));
+  const earlier = { ...selection, ...periodBefore(selection, zone) };
+  const isComparable =
+    selection.from !== ALL_TIME.from && (await coverageOf((...of) => store.tallyCalls(...of), earlier))();
+  const before = isComparable ? await read(earlier) : undefined;
   const byTime = new Map(series.map((bucket) => [bucket.time, bucket]));
   return {
     ...figuresOf(total),

@@ -1,47 +1,64 @@
-import { formatCount, formatRate } from '../../insights/rows/in-words.ts';
-import { quoted } from '../quoted.ts';
-import { beyondChance, MIN_SAMPLE, RATE_SAMPLES } from '../samples.ts';
-import type { Compared, Figures, Finding } from './report.ts';
+import type { Limits } from '../../insights/asking/limits.ts';
+import { where } from '../../insights/asking/selection.ts';
+import { beyondChance, differsAcrossSessions, MIN_SAMPLE, RATE_SAMPLES } from '../../insights/comparing/chance.ts';
+import { formatCount, formatRate, quoted } from '../../insights/rows/in-words.ts';
+import type { Selection, StoreReader } from '../../store/contract.ts';
+import { CHANGING_RATES, type ClassRow, type Compared, type Figures, type Finding } from './report.ts';
 
 /** A smaller change may be real, but is not worth a reader's attention. */
 const LEAST_FACTOR = 1.5;
+/** Each is checked by reading its sessions. */
+const MOST_CHECKED = 12;
 
-const RATES = {
+const WORDS = {
   failure_rate: ['failure rate', 'Look for a broken script, dependency or tool version among its failed calls.'],
   blocked_rate: ['block rate', 'Check whether a new deny rule or hook, or the classifier, blocks more than you meant.'],
   prompt_rate: ['prompt rate', 'Check whether an allow rule was removed, or no longer fits the commands in use.'],
 } as const;
-type Rate = keyof typeof RATES;
 
-/** Whether a rate rose or fell by more than chance, on large enough samples. */
-export function trendOf(row: Compared, rate: Rate): 'rose' | 'fell' | undefined {
-  if (!row.previous) return;
-  const now = { value: row[rate] ?? 0, sample: RATE_SAMPLES[rate](row) };
-  const before = { value: row.previous[rate] ?? 0, sample: RATE_SAMPLES[rate](row.previous) };
-  if (Math.min(now.sample, before.sample) < MIN_SAMPLE || !beyondChance(now, before)) return;
-  if (now.value >= before.value * LEAST_FACTOR) return 'rose';
-  return before.value >= now.value * LEAST_FACTOR ? 'fell' : undefined;
-}
+const sampled = (row: Compared, rate: keyof typeof WORDS) => ({
+  value: row[rate] ?? 0,
+  sample: RATE_SAMPLES[rate](row),
+});
 
 /** Rises before falls, and each by the number of calls that the change accounts for. */
-export function rateChanges({ classes }: Figures): Finding[] {
-  const changes = classes.flatMap((row) =>
-    (Object.keys(RATES) as Rate[]).flatMap((rate) => {
-      const trend = trendOf(row, rate);
-      if (!trend || !row.previous) return [];
-      const [noun, cure] = RATES[rate];
-      const [figure, before, sample] = [row[rate] ?? 0, row.previous[rate] ?? 0, RATE_SAMPLES[rate](row)];
-      const subject = row.bash_command_class;
-      const finding = {
-        code: `${rate}_${trend}`,
-        subject,
-        figure,
-        sample,
-        text: `The ${noun} of ${quoted(subject)} ${trend} to ${formatRate(figure)} of ${formatCount(sample)} calls, from ${formatRate(before)} of ${formatCount(RATE_SAMPLES[rate](row.previous))}.`,
-        action: trend === 'rose' ? cure : 'If you changed something, it worked. If not, find out what did.',
-      };
-      return [{ finding, isFall: trend === 'fell', calls: Math.abs(figure - before) * sample }];
+export async function changesIn(
+  store: StoreReader,
+  classes: readonly ClassRow[],
+  [period, earlier]: readonly [Selection, Selection],
+  limits: Limits | undefined,
+): Promise<Figures['changes']> {
+  const candidates = classes.flatMap((row) =>
+    CHANGING_RATES.flatMap((rate) => {
+      if (!row.previous) return [];
+      const [now, before] = [sampled(row, rate), sampled(row.previous, rate)];
+      const isLarge = Math.max(now.value, before.value) >= Math.min(now.value, before.value) * LEAST_FACTOR;
+      if (!isLarge || Math.min(now.sample, before.sample) < MIN_SAMPLE || !beyondChance(now, before)) return [];
+      const calls = Math.abs(now.value - before.value) * now.sample;
+      return { name: row.bash_command_class, rate, isFall: now.value < before.value, calls };
     }),
   );
-  return changes.sort((a, b) => Number(a.isFall) - Number(b.isFall) || b.calls - a.calls).map(({ finding }) => finding);
+  candidates.sort((a, b) => Number(a.isFall) - Number(b.isFall) || b.calls - a.calls);
+  const changes: Figures['changes'] = [];
+  for (const { name, rate, isFall } of candidates.slice(0, MOST_CHECKED)) {
+    const sides = [where(period, 'bash_command_class', name), where(earlier, 'bash_command_class', name)] as const;
+    if (!(await differsAcrossSessions(store, rate, sides, limits))) continue;
+    changes.push({ bash_command_class: name, rate, trend: isFall ? 'fell' : 'rose' });
+  }
+  return changes;
 }
+
+export const rateChanges = ({ classes, changes }: Figures): Finding[] =>
+  changes.map(({ bash_command_class: subject, rate, trend }) => {
+    const row = classes.find((each) => each.bash_command_class === subject) as Required<ClassRow>;
+    const [now, before] = [sampled(row, rate), sampled(row.previous, rate)];
+    const [noun, cure] = WORDS[rate];
+    return {
+      code: `${rate}_${trend}`,
+      subject,
+      figure: now.value,
+      sample: now.sample,
+      text: `The ${noun} of ${quoted(subject)} ${trend} to ${formatRate(now.value)} of ${formatCount(now.sample)} calls, from ${formatRate(before.value)} of ${formatCount(before.sample)}.`,
+      action: trend === 'rose' ? cure : 'If you changed something, it worked. If not, find out what did.',
+    };
+  });

@@ -1,10 +1,10 @@
 import type { Asked } from '../../insights/asking/question.ts';
+import { ofBash } from '../../insights/asking/selection.ts';
 import { localTime } from '../../insights/asking/time-range.ts';
 import { measuresOf } from '../../insights/rows/call-measures.ts';
 import { ALL_TIME, type StoreReader } from '../../store/contract.ts';
 import { Tally } from '../../store/tallies/tally.ts';
 import { bucketAt, DAY, type Interval } from '../../store/tallies/time-buckets.ts';
-import { ofBash } from '../new-classes.ts';
 import type { Report } from './report.ts';
 
 /** The longest period, in days, for each interval. A chart has room for about 60 columns. */
@@ -37,9 +37,18 @@ export async function seriesOf(
   const tallies = new Map(groups.map(({ time, tally }) => [time, tally]));
   const series: Report['series'] = [];
   for (let at = bucketAt(Math.max(from, to - most * DAY), buckets); at.from < to; at = bucketAt(at.to, buckets)) {
-    const { calls, prompts, blocked, failed, prompt_wait_ms } = measuresOf(tallies.get(at.from) ?? new Tally());
+    const measures = measuresOf(tallies.get(at.from) ?? new Tally());
+    const { calls, prompts, blocked, failed, prompt_wait_ms } = measures;
     const time = localTime(at.from, zone);
-    series.push({ time, calls, prompts, blocked, failed, prompt_wait_ms: prompt_wait_ms.total });
+    series.push({
+      time,
+      calls,
+      prompts,
+      blocked,
+      failed,
+      prompt_wait_ms: prompt_wait_ms.total,
+      lost_ms: measures.lost_ms,
+    });
   }
   return { interval, series };
 }

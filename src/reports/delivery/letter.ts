@@ -1,7 +1,6 @@
-import { printable } from '../../insights/rows/in-words.ts';
+import { printable, shortened } from '../../insights/rows/in-words.ts';
 import type { Report } from '../content/report.ts';
 import type { Notice, Run } from '../documents.ts';
-import { shortened } from '../quoted.ts';
 import { markdownText } from '../render/markdown.ts';
 import { outlineOf } from '../render/outline.ts';
 import { rendered } from '../render/renderings.ts';

@@ -13,12 +13,12 @@ export const KEPT = { each: 100, inAll: 2000 };
 const isRun = (message: Message): message is Run => 'schedule' in message;
 const kindOf = (message: Message) => (isRun(message) ? 'report_run' : 'alert_notice');
 
-/** Of messages of one kind, newest first, those past the limit of their schedule or alert, or of all. */
+/** Of messages of one kind, newest first, those past the limit of their schedule and team or their alert, or of all. */
 function surplusOf(messages: readonly Message[]): Message[] {
   const counts = new Map<string, number>();
   let kept = 0;
   return messages.filter((message) => {
-    const name = isRun(message) ? message.schedule : message.alert;
+    const name = isRun(message) ? `${message.schedule} ${message.team ?? ''}` : message.alert;
     const count = (counts.get(name) ?? 0) + 1;
     counts.set(name, count);
     return count > KEPT.each || ++kept > KEPT.inAll;

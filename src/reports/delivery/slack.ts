@@ -1,4 +1,4 @@
-import { shortened } from '../quoted.ts';
+import { shortened } from '../../insights/rows/in-words.ts';
 import type { Send } from './letter.ts';
 import { post } from './webhook.ts';
 

@@ -1,10 +1,11 @@
 import Type from 'typebox';
 import { question } from '../../insights/asking/question.ts';
+import { ofBash } from '../../insights/asking/selection.ts';
 import { measuresOf } from '../../insights/rows/call-measures.ts';
 import { PROGRAM_CLASSES } from '../../shell/program-classes.ts';
 import type { Summary } from '../../store/contract.ts';
 import { type Documents, readDocuments } from '../documents.ts';
-import { NON_CLASSES, ofBash } from '../new-classes.ts';
+import { NON_CLASSES } from '../new-classes.ts';
 
 /** Counters by class. */
 export type Marks = Documents['counter_marks'];

@@ -1,20 +1,18 @@
-import { counted, formatCount, formatDuration, formatRate } from '../../insights/rows/in-words.ts';
+import { RATE_SAMPLES } from '../../insights/comparing/chance.ts';
+import { counted, formatCount, formatRate, named, quoted } from '../../insights/rows/in-words.ts';
 import { largest } from '../content/findings.ts';
-import { trendOf } from '../content/rate-changes.ts';
-import type { ClassRow, Compared, Report } from '../content/report.ts';
-import { named, quoted } from '../quoted.ts';
-import { RATE_SAMPLES } from '../samples.ts';
-import { type Block, type Cell, cells, chart, table, text } from './blocks.ts';
+import type { ClassRow, Report } from '../content/report.ts';
+import { type Block, type Cell, cells, table, text } from './blocks.ts';
 
 const CLASS_ROWS = 10;
 const ROWS = 5;
 
-function rateCell(row: Compared, rate: Parameters<typeof trendOf>[1]): Cell {
+function rateCell({ changes }: Report, row: ClassRow, rate: Report['changes'][0]['rate']): Cell {
   const before = row.previous?.[rate] ?? null;
   return {
     text: formatRate(row[rate]),
     note: before === null ? undefined : `was ${formatRate(before)}`,
-    trend: trendOf(row, rate),
+    trend: changes.find((each) => each.bash_command_class === row.bash_command_class && each.rate === rate)?.trend,
   };
 }
 
@@ -44,53 +42,15 @@ export function classes(report: Report): Block[] {
     cells: [
       { text: formatCount(row.calls), note: hasBefore ? `was ${formatCount(row.previous?.calls ?? 0)}` : undefined },
       { text: formatRate(row.share), note: hasBefore ? `was ${formatRate(row.previous?.share ?? 0)}` : undefined },
-      rateCell(row, 'prompt_rate'),
+      rateCell(report, row, 'prompt_rate'),
     ],
   }));
   return [
-    ...table(['Class', 'Calls', 'Share', 'Prompted'], rows),
+    ...table(['Class', 'Calls', 'Of Bash', 'Prompted'], rows),
     text(
       rest > 0 && `Smaller classes had ${counted(rest, 'more call')}.`,
       gone.length > 0 && `Used before, but not in this period: ${gone.slice(0, ROWS).join(', ')}.`,
     ),
-  ];
-}
-
-export function wait(report: Report): Block[] {
-  const { prompts, prompt_rate, prompt_wait_ms: spread } = report.total;
-  if (prompts === 0)
-    return [
-      text(
-        prompt_rate === null
-          ? 'The telemetry does not say who was asked.'
-          : 'No call is known to have prompted a person.',
-      ),
-    ];
-  const rows = topClasses(report, (row) => row.prompt_wait_ms.total).map(({ row, ...head }) => {
-    const before = row.previous?.prompt_wait_ms;
-    const note = before?.count ? `was ${formatDuration(before.total)}` : undefined;
-    return {
-      ...head,
-      cells: [
-        { text: formatDuration(head.size), note },
-        ...cells(formatCount(row.prompts), formatRate(row.approval_rate)),
-      ],
-    };
-  });
-  return [
-    text(
-      `${counted(prompts, 'call')} (${formatRate(prompt_rate)}) stopped to ask a person.`,
-      spread.count === 0
-        ? 'How long they waited is unknown.'
-        : `Half of the waits were over in ${formatDuration(spread.p50)} and 95% in ${formatDuration(spread.p95)}; the longest took ${formatDuration(spread.max)}.`,
-    ),
-    ...chart(
-      'Wait',
-      report,
-      (bucket) => bucket.prompt_wait_ms,
-      (ms) => (ms === 0 ? '0' : formatDuration(ms)),
-    ),
-    ...table(['Class', 'Waited', 'Prompts', 'Approved'], rows),
   ];
 }
 
@@ -105,17 +65,19 @@ export function blocks(report: Report): Block[] {
   const rows = topClasses(report, ({ blocked }) => blocked).map(({ row, ...head }) => ({
     ...head,
     note: causesOf(report.blocks, row, ({ decided_by }) => BLOCKERS[decided_by ?? ''] ?? ''),
-    cells: [...cells(formatCount(row.blocked)), rateCell(row, 'blocked_rate')],
+    cells: [...cells(formatCount(row.blocked)), rateCell(report, row, 'blocked_rate')],
   }));
   return [
     text(
       total.blocked_rate === null
         ? 'The telemetry does not say what was blocked.'
-        : `${formatCount(total.blocked)} of ${counted(RATE_SAMPLES.blocked_rate(total), 'call')} with a known decider were blocked before anyone was asked.`,
+        : `${formatCount(total.blocked)} of ${counted(RATE_SAMPLES.blocked_rate(total), 'Bash call')} with a known decider were blocked before anyone was asked.`,
       total.prompts_rejected > 0 && `People refused ${formatCount(total.prompts_rejected)} at a prompt.`,
-      report.bypass_calls > 0 && `${counted(report.bypass_calls, 'call')} ran in “bypassPermissions” mode.`,
+      Boolean(report.bypass_calls) && `${counted(report.bypass_calls ?? 0, 'call')} ran in “bypassPermissions” mode.`,
+      report.mode_unknown_calls > 0 &&
+        `Whether ${counted(report.mode_unknown_calls, report.bypass_calls ? 'more call' : 'call')} ran in “bypassPermissions” mode is unknown.`,
     ),
-    ...table(['Class', 'Blocked', 'Rate'], rows),
+    ...table(['Class', 'Blocked', 'Of its calls'], rows),
   ];
 }
 
@@ -126,10 +88,13 @@ export function failures(report: Report): Block[] {
     note: causesOf(report.errors, row, ({ error_class }) =>
       error_class === null ? 'of no known kind' : quoted(error_class),
     ),
-    cells: [...cells(formatCount(row.failed)), rateCell(row, 'failure_rate')],
+    cells: [...cells(formatCount(row.failed)), rateCell(report, row, 'failure_rate')],
   }));
-  const summary = `${formatCount(report.total.failed)} of the ${counted(ran, 'call')} that ran failed.`;
-  return [text(ran === 0 ? 'No call is known to have run.' : summary), ...table(['Class', 'Failed', 'Rate'], rows)];
+  const summary = `${formatCount(report.total.failed)} of the ${counted(ran, 'Bash call')} that ran failed.`;
+  return [
+    text(ran === 0 ? 'No call is known to have run.' : summary),
+    ...table(['Class', 'Failed', 'Of its runs'], rows),
+  ];
 }
 
 export function unclassed(report: Report): Block[] {
@@ -137,7 +102,7 @@ export function unclassed(report: Report): Block[] {
     const share = report.classes.find((row) => row.bash_command_class === name)?.previous?.share;
     const isKnown = report.total.previous?.calls && (share !== undefined || report.classes_left_out === 0);
     const before = isKnown ? `, against ${formatRate(share ?? 0)} before` : '';
-    return { text: `${quoted(name)} is ${formatRate(report[`${name}_share`])} of calls${before}.`, note };
+    return { text: `${quoted(name)} is ${formatRate(report[`${name}_share`])} of Bash calls${before}.`, note };
   };
   const items = [
     item('other', 'The client has no class for the program.'),

@@ -2,9 +2,20 @@ import { csvLines } from '../../insights/rows/csv.ts';
 import type { Report } from '../content/report.ts';
 
 /** The field that names a row of each list. */
-const NAMES = ['code', 'bash_command_class', 'agent', 'rule', 'service', 'time'];
+const NAMES = [
+  'code',
+  'bash_command_class',
+  'agent',
+  'rule',
+  'service',
+  'time',
+  'team',
+  'tool_name',
+  'hook_name',
+  'version',
+];
 /** The second name of a row that has two. */
-const DETAILS = ['subject', 'decided_by', 'error_class'];
+const DETAILS = ['subject', 'decided_by', 'error_class', 'rate'];
 
 function linesOf(section: string, value: unknown, names: unknown[] = [null, null], field = ''): unknown[][] {
   const inner = (key: string) => (field ? `${field}.${key}` : key);

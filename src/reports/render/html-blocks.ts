@@ -1,7 +1,6 @@
 // Mail clients drop SVG and style sheets, so everything is tables with inline styles. Bars are borders, because
 // browsers print those and leave backgrounds out.
-import { printable } from '../../insights/rows/in-words.ts';
-import { mapQuoted } from '../quoted.ts';
+import { mapQuoted, printable } from '../../insights/rows/in-words.ts';
 import type { Block, Cell, Point, Row } from './blocks.ts';
 
 export const COLOURS = {

@@ -1,5 +1,4 @@
-import { printable } from '../../insights/rows/in-words.ts';
-import { mapQuoted } from '../quoted.ts';
+import { mapQuoted, printable } from '../../insights/rows/in-words.ts';
 import type { Block, Cell } from './blocks.ts';
 import type { Outline } from './outline.ts';
 

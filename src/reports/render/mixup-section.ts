@@ -1,6 +1,5 @@
-import { counted, formatCount, formatRate } from '../../insights/rows/in-words.ts';
+import { counted, formatCount, formatRate, named, quoted } from '../../insights/rows/in-words.ts';
 import type { Report } from '../content/report.ts';
-import { named, quoted } from '../quoted.ts';
 import { type Block, chart, type Section, table, text } from './blocks.ts';
 
 export function mixupSection({ mixups, interval }: Report): Section | undefined {

@@ -1,7 +1,13 @@
-import { counted, formatCount, formatDuration, formatRate } from '../../insights/rows/in-words.ts';
+import {
+  counted,
+  formatCount,
+  formatDuration,
+  formatRate,
+  named,
+  quoted,
+} from '../../insights/rows/in-words.ts';
 import { headlineOf } from '../content/findings.ts';
 import type { Compared, Report } from '../content/report.ts';
-import { named, quoted } from '../quoted.ts';
 import { type Cell, local, type Section } from './blocks.ts';
 import { SECTIONS } from './sections.ts';
 
@@ -30,18 +36,39 @@ function periodInWords({ from, to }: Pick<Report, 'from' | 'to'>): string {
   return first === last ? first : `${first} – ${last}`;
 }
 
-/** A total of 0 is a fact only where no prompt's wait is unknown. */
-const waited = ({ prompts, prompt_unknown, prompt_wait_ms: { count, total } }: Compared) =>
-  formatDuration(count === 0 && prompts + prompt_unknown > 0 ? null : total);
-
-const TILES: readonly [string, (figures: Compared) => string][] = [
-  ['Bash calls', ({ calls }) => formatCount(calls)],
-  ['People waited', waited],
-  ['Blocked', ({ blocked_rate }) => formatRate(blocked_rate)],
-  ['Failed', ({ failure_rate }) => formatRate(failure_rate)],
+const TILES: readonly [string, 'total' | 'all_tools', (figures: Compared) => string][] = [
+  ['Time lost, all tools', 'all_tools', (figures) => formatDuration(figures.lost_ms)],
+  ['Bash calls', 'total', ({ calls }) => formatCount(calls)],
+  ['Bash blocked', 'total', ({ blocked_rate }) => formatRate(blocked_rate)],
+  ['Bash failed', 'total', ({ failure_rate }) => formatRate(failure_rate)],
 ];
 
-export function outlineOf(report: Report): Outline {
+/** A stored report of release 0.1 lacks these parts. Its times are sums of waits, and are shown so. */
+function completed(report: Report): Report {
+  if (report.all_tools) return report;
+  const lost = <Row extends Compared>(row: Row): Row => ({
+    ...row,
+    lost_ms: row.prompt_wait_ms.total,
+    ...(row.previous && { previous: lost(row.previous) }),
+  });
+  return {
+    ...report,
+    total: lost(report.total),
+    all_tools: lost(report.total),
+    classes: report.classes.map(lost),
+    series: report.series.map((bucket) => ({ ...bucket, lost_ms: bucket.prompt_wait_ms })),
+    changes: [],
+    teams: [],
+    versions: [],
+    warnings: [
+      ...report.warnings,
+      'Release 0.1 made this report: its time lost is the sum of the waits at Bash prompts.',
+    ],
+  };
+}
+
+export function outlineOf(stored: Report): Outline {
+  const report = completed(stored);
   const { total, previous, filters } = report;
   const before = total.previous?.calls ? total.previous : undefined;
   const only = Object.entries(filters).map(
@@ -60,10 +87,10 @@ export function outlineOf(report: Report): Outline {
     ],
     findings: report.findings.map(({ text, action }) => ({ text, note: action })),
     headline: headlineOf(report),
-    tiles: (total.calls > 0 ? TILES : []).map(([label, text]) => ({
+    tiles: (total.calls > 0 ? TILES : []).map(([label, of, text]) => ({
       label,
-      text: text(total),
-      note: before && `was ${text(before)}`,
+      text: text(report[of]),
+      note: before && report[of].previous && `was ${text(report[of].previous)}`,
     })),
     sections: SECTIONS.flatMap((section) => section(report) ?? []),
     footer: `${compared}${report.classes_left_out > 0 ? `${leftOut} only in the totals. ` : ''}A dash means unknown. Made by toolscope.`,

@@ -1,8 +1,9 @@
 import { formatCount, formatDuration, formatRate, printable } from '../../insights/rows/in-words.ts';
 import type { Report } from '../content/report.ts';
 import { type Block, cells, type Section, table, text } from './blocks.ts';
-import { blocks, classes, failures, firstSeen, unclassed, wait } from './class-sections.ts';
+import { blocks, classes, failures, firstSeen, unclassed } from './class-sections.ts';
 import { mixupSection } from './mixup-section.ts';
+import { hooks, teams, timeAtPrompts, versions } from './time-sections.ts';
 
 function rules({ rules, gaps }: Report): Block[] {
   if (rules === null) return [text('Rules are made from commands, which this token may not read.')];
@@ -25,7 +26,7 @@ function rules({ rules, gaps }: Report): Block[] {
   }));
   return [
     text("What each allow rule would have saved on top of those above it, replayed on the period's commands."),
-    ...table(['Rule', 'Wait', 'Prompts', 'Approved'], rows),
+    ...table(['Rule', 'Saves', 'Prompts', 'Approved'], rows),
     text(shared.length > 0 && 'For each of them:', ...shared),
   ];
 }
@@ -41,14 +42,20 @@ function subagents({ agents }: Report): Block[] {
   return table(['Agent', 'Calls', 'Prompted', 'Failed'], rows);
 }
 
-const ofBash = (title: string, blocksOf: (report: Report) => Block[]) => (report: Report) =>
-  report.total.calls > 0
-    ? { title, blocks: blocksOf(report).filter((block) => !('text' in block) || block.text) }
-    : undefined;
+/** A section with nothing in it is left out. */
+const section = (title: string, blocksOf: (report: Report) => Block[]) => (report: Report) => {
+  const shown = blocksOf(report).filter((block) => !('text' in block) || block.text);
+  return shown.length > 0 ? { title, blocks: shown } : undefined;
+};
+const ofBash = (title: string, blocksOf: (report: Report) => Block[]) =>
+  section(title, (report) => (report.total.calls > 0 ? blocksOf(report) : []));
 
 export const SECTIONS: readonly ((report: Report) => Section | undefined)[] = [
+  section('Where time was lost', timeAtPrompts),
+  section('Teams', teams),
+  section('Hooks', hooks),
+  section('Client versions', versions),
   ofBash('What ran', classes),
-  ofBash('Where people waited', wait),
   ofBash('What was blocked', blocks),
   ofBash('What failed', failures),
   ofBash('Calls without a telling class', unclassed),

@@ -3,7 +3,7 @@ import { useAnswer } from '../api/use-answer.ts';
 import { Change, Figure } from '../components/figure.tsx';
 import { useTimescale } from '../frame/service.ts';
 import { paramsOf, type Scope } from '../place/scope.ts';
-import { counted } from '../words/formats.ts';
+import { counted, formatDuration } from '../words/formats.ts';
 import { MEASURES, type Measure } from '../words/measures.ts';
 import { useCallsHref } from './use-calls-href.ts';
 
@@ -11,7 +11,14 @@ const { calls, wait, prompt_rate, blocked_rate, failure_rate } = MEASURES;
 const SHOWN: readonly Measure[] = [calls, wait, prompt_rate, blocked_rate, failure_rate];
 
 /** The five headline figures of a scope, each with its trend and against the period before. */
-export function CallFigures({ scope, total }: { scope: Scope; total: Answer<'/stats'>['total'] }) {
+export function CallFigures({
+  scope,
+  stats,
+}: {
+  scope: Scope;
+  stats: Pick<Answer<'/stats'>, 'total' | 'is_comparable'>;
+}) {
+  const { total, is_comparable } = stats;
   const callsHref = useCallsHref();
   const { interval, bucketsOf } = useTimescale(scope);
   const { answer } = useAnswer('/stats', { ...paramsOf(scope), interval });
@@ -35,7 +42,7 @@ export function CallFigures({ scope, total }: { scope: Scope; total: Answer<'/st
             {previous && (
               <Change
                 value={measure.of(total)}
-                before={previous.calls > 0 ? measure.of(previous) : null}
+                before={is_comparable && previous.calls > 0 ? measure.of(previous) : null}
                 format={measure.format}
                 isNeutral={measure === calls}
               />
@@ -43,11 +50,17 @@ export function CallFigures({ scope, total }: { scope: Scope; total: Answer<'/st
           </Figure>
         ))}
       </div>
+      {Boolean(total.away_prompts) && (
+        <p class="footnote">
+          {counted(total.away_prompts ?? 0, 'prompt')}{' '}
+          stayed open, the longest for {formatDuration(total.prompt_wait_ms.max)}. The time that people were away is not counted as lost.
+        </p>
+      )}
       {total.prompt_unknown > 0 && (
         <p class="footnote">
           Who decided is unknown for{' '}
           <a href={callsHref(scope, { where: { decided_by: 'unknown' } })}>{counted(total.prompt_unknown, 'call')}</a>,
-          which the wait and the prompt and block rates leave out.
+          which time lost and the prompt and block rates leave out.
         </p>
       )}
       {total.prompts > total.prompt_wait_ms.count && (

@@ -10,6 +10,6 @@ export function Calls() {
   const total = useAnswer('/stats', paramsOf(place)).answer?.total;
   // The totals know nothing of a search.
   if (!total || place.options?.search) return <CallList title="Calls" scope={place} />;
-  const wait = `People’s wait: ${formatDuration(MEASURES.wait.of(total))}`;
+  const wait = `Time lost: ${formatDuration(MEASURES.wait.of(total))}`;
   return <CallList title={counted(total.calls, 'call')} note={wait} scope={place} />;
 }

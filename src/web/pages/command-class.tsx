@@ -34,12 +34,12 @@ export function CommandClass({ id }: { id: string }) {
   const by = mayUse('bash_argv0') ? 'bash_argv0' : 'bash_command_class';
   return (
     <Loaded asking={stats}>
-      {({ total }) =>
+      {({ total, ...compared }) =>
         total.calls === 0 ? (
           <NothingHere what="calls of this class" />
         ) : (
           <>
-            <CallFigures scope={scope} total={total} />
+            <CallFigures scope={scope} stats={{ total, ...compared }} />
             <div class="columns">
               <Spreads scope={scope} total={total} />
               <CallsOverTime title="Over time" scope={scope} by={by} />

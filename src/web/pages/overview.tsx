@@ -37,7 +37,7 @@ const classHref = ({ from, to, filters }: Scope, name: string | null) =>
 export function Overview() {
   const place = usePlace();
   const bash = narrow(place, BASH);
-  const classes = useAnswer('/bash/classes', { ...comparedParamsOf(place), sort: '-prompt_wait_ms.total' });
+  const classes = useAnswer('/bash/classes', { ...comparedParamsOf(place), sort: '-lost_ms' });
   const classLink = (name: string | null) => (
     <a href={classHref(place, name)}>
       <ColouredName value={name} />
@@ -52,7 +52,7 @@ export function Overview() {
           ) : (
             <>
               <Headline {...answer} />
-              <CallFigures scope={bash} total={answer.total} />
+              <CallFigures scope={bash} stats={answer} />
               <div class="columns">
                 <LongestWaits {...answer} />
                 <WhatToChange />
@@ -87,13 +87,13 @@ export function Overview() {
 
 function Headline({ total, rows: [first] }: Classes) {
   const wait = MEASURES.wait.of(total);
-  if (wait === null) return <p class="headline">How long people waited on Bash calls is unknown. Status says why.</p>;
+  if (wait === null) return <p class="headline">The time lost at Bash prompts is unknown. Status says why.</p>;
   if (!wait || !first) return <p class="headline">No Bash call is known to have kept a person waiting.</p>;
   const name = textAt(first, CLASS);
   return (
     <p class="headline">
-      People waited <b>{formatDuration(wait)}</b> on {counted(total.prompts, 'Bash prompt')}, and{' '}
-      <b>{formatRate(first.prompt_wait_ms.total / wait)}</b> of that was for{' '}
+      People lost <b>{formatDuration(wait)}</b> at {counted(total.prompts, 'Bash prompt')}, and{' '}
+      <b>{formatRate((first.lost_ms ?? 0) / wait)}</b> of that was for{' '}
       <b>{name === 'unknown' ? 'calls of unknown class' : name}</b>.
     </p>
   );
@@ -112,7 +112,7 @@ function LongestWaits({ rows }: Classes) {
       href: classHref(place, textAt(row, CLASS)),
     }));
   return (
-    <Panel title="Where the time goes" note="People’s wait at Bash prompts, by class">
+    <Panel title="Where the time goes" note="Time lost at Bash prompts, by class">
       {bars.length > 0 ? <BarList bars={bars} format={formatDuration} /> : <Empty>No prompts are known.</Empty>}
     </Panel>
   );

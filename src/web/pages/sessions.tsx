@@ -32,7 +32,7 @@ export function Sessions() {
     figure('Length', (row) => formatDuration(Date.parse(row.end) - Date.parse(row.start))),
     figure('Calls', (row) => formatCount(row.calls)),
     figure('Prompts', (row) => formatCount(MEASURES.prompts.of(row))),
-    figure('People’s wait', (row) => formatDuration(MEASURES.wait.of(row))),
+    figure('Time lost', (row) => formatDuration(MEASURES.wait.of(row))),
     figure('Failed', (row) => formatCount(row.failure_rate === null && row.calls > 0 ? null : row.failed)),
     figure('Cost', (row) => formatCost(row.cost_usd)),
   ];

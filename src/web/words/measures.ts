@@ -13,17 +13,16 @@ export interface Measure {
   of(measures: Omit<Measures, 'share'>): number | null;
 }
 
-/** The total of no waits is 0 only if nobody can have been asked. */
-const peoplesWait: Measure['of'] = ({ prompt_wait_ms, prompts, prompt_unknown, calls }) => {
-  const isUnknown = prompts > 0 ? prompt_wait_ms.count === 0 : calls > 0 && prompt_unknown === calls;
-  return isUnknown ? null : prompt_wait_ms.total;
-};
-
 const WAIT = { format: formatDuration, where: PROMPTED, sort: '-wait_ms' };
 
 export const MEASURES = {
   calls: { label: 'Calls', meaning: 'Tool calls, whether or not they ran', format: formatCount, of: (m) => m.calls },
-  wait: { label: 'People’s wait', meaning: 'The time that permission prompts stayed open', ...WAIT, of: peoplesWait },
+  wait: {
+    label: 'Time lost',
+    meaning: 'The time that prompts held people up. Prompts at once count once, and one left open counts only at first',
+    ...WAIT,
+    of: (m) => m.lost_ms,
+  },
   median_wait: { label: 'Median wait', meaning: 'Of one prompt', ...WAIT, of: (m) => m.prompt_wait_ms.p50 },
   p95_wait: { label: 'p95 wait', meaning: 'One prompt in 20 takes longer', ...WAIT, of: (m) => m.prompt_wait_ms.p95 },
   prompts: {
