@@ -50,7 +50,10 @@ async function peopleIn(store: StoreReader, selection: Selection, buckets: Group
     const isWhole = groups.reduce((sum, { tally }) => sum + tally.counts().calls, 0) >= measures.calls;
     if (!isWhole || people === 0) return { people: null, lost_ms_per_person: null };
     const lost = measures.lost_ms;
-    const ofNobody = sumOf(groups.filter(({ values }) => values[1] === null)).figures().lostMs() ?? 0;
+    const ofNobody =
+      sumOf(groups.filter(({ values }) => values[1] === null))
+        .figures()
+        .lostMs() ?? 0;
     return { people, lost_ms_per_person: lost === null ? null : (lost - ofNobody) / people };
   };
 }

@@ -7,7 +7,10 @@ import { Filters, type Report } from './content/report.ts';
 export const Delivery = Type.Object({
   id: Type.String({ description: 'The same in every attempt, so that a receiver can drop repeats' }),
   destination: Type.String(),
-  state: choice(['pending', 'delivered', 'failed'], 'A pending delivery is tried again; a failed one was given up'),
+  state: choice(
+    ['pending', 'delivered', 'partial', 'failed'],
+    'A pending delivery is tried again, and is failing if it has an `error`. A partial one is mail that some recipients refused',
+  ),
   attempts: Type.Integer(),
   last_attempt: nullable(Time),
   next_attempt: nullable(Time),

@@ -8,6 +8,8 @@ export interface ReportHost {
   /** Takes a query that would pass the question's schemas, defaults included. */
   ask<Q extends Question>(question: Q, query: object): Promise<Static<Q['answer']>>;
   readonly store: Pick<StoreWriter, 'putDocuments' | 'write'>;
+  /** Keeps two servers of one store from both reporting. Without it, `--role` alone does. */
+  readonly lock?: { take(hasWork: boolean): boolean; release(): void } | undefined;
   now(): number;
   warn(fields: object, message: string): void;
 }

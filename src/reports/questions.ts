@@ -33,7 +33,9 @@ export const runs = question({
   async ask(store, { query }) {
     const [before] = readCursor<[string]>(query.cursor, 'reports', ['']) ?? [];
     const all = await readDocuments(store, 'report_run', { before });
-    const selected = all.filter((each) => (query.schedule?.includes(each.schedule) ?? true) && isOfTeam(each, query.team));
+    const selected = all.filter(
+      (each) => (query.schedule?.includes(each.schedule) ?? true) && isOfTeam(each, query.team),
+    );
     const { page, next_cursor } = pageOf(selected, query.limit, 'reports', ({ id }) => [id]);
     return { rows: page, next_cursor };
   },
@@ -62,7 +64,10 @@ export const run = question({
 export const alerts = question({
   path: '/alerts',
   summary: 'The state of each alert, those that fire first, and the latest messages with their deliveries',
-  parameters: { ...TEAM, limit: Type.Integer({ minimum: 1, maximum: 1000, default: 50, description: 'The most notices' }) },
+  parameters: {
+    ...TEAM,
+    limit: Type.Integer({ minimum: 1, maximum: 1000, default: 50, description: 'The most notices' }),
+  },
   answer: Type.Object({ rows: Type.Array(Alert), notices: Type.Array(Notice, { description: 'Newest first' }) }),
   async ask(store, { query }) {
     const states = (await readDocuments(store, 'alert_state')).filter((each) => isOfTeam(each, query.team));
@@ -70,7 +75,9 @@ export const alerts = question({
     const notices = await readDocuments(store, 'alert_notice', query.team ? {} : { limit: query.limit });
     return {
       rows: rows.sort((a, b) => Number(b.state === 'firing') - Number(a.state === 'firing')),
-      notices: notices.filter(({ alert }) => !query.team || rows.some(({ name }) => name === alert)).slice(0, query.limit),
+      notices: notices
+        .filter(({ alert }) => !query.team || rows.some(({ name }) => name === alert))
+        .slice(0, query.limit),
     };
   },
 });

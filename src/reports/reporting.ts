@@ -1,3 +1,5 @@
+import { formatDuration } from '../insights/rows/in-words.ts';
+import { HOUR } from '../store/tallies/time-buckets.ts';
 import { checkAlert } from './alerts/check-alert.ts';
 import { Outbox } from './delivery/outbox.ts';
 import { removed } from './documents.ts';
@@ -7,6 +9,8 @@ import { runSchedule } from './run-schedule.ts';
 
 const TICK_MS = 1000;
 const RETRY_MS = 60_000;
+/** The wall clock and the monotonic one may drift apart by this much between two ticks. */
+const DRIFT_MS = 5000;
 
 interface Job {
   readonly name: string;
@@ -16,8 +20,9 @@ interface Job {
 }
 
 /**
- * Runs schedules, alerts and deliveries; only one process of a store may. It looks at the clock each second and sets no
- * long timer, so a machine that slept catches up at once. Jobs take turns, and so hold at most one reader thread.
+ * Runs schedules, alerts and deliveries; of the servers of a store, one does and the others stand by. It looks at the
+ * clock each second and sets no long timer, so a machine that slept catches up at once, and a clock that was ahead delays
+ * nothing. Jobs take turns, and so hold at most one reader thread.
  */
 export class Reporting {
   readonly #plan: Plan;
@@ -25,6 +30,8 @@ export class Reporting {
   readonly #outbox: Outbox;
   readonly #jobs: Job[];
   readonly #timer: NodeJS.Timeout | undefined;
+  #clocks: { wall: number; monotonic: number } | undefined;
+  #isStandingBy = false;
   #isLoaded = false;
   #isClosed = false;
   #turn: Promise<void> | undefined;
@@ -39,8 +46,12 @@ export class Reporting {
       ...plan.schedules.map((each) => ({ name: each.name, due: 0, run: () => runSchedule(each, outbox, host) })),
       ...plan.rules.map((each) => ({ name: each.name, due: 0, run: () => checkAlert(each, outbox, host) })),
     ];
-    if (this.#jobs.length + plan.destinations.size > 1) this.#timer = setInterval(() => this.#tick(), TICK_MS).unref();
+    if (this.#hasWork) this.#timer = setInterval(() => this.#tick(), TICK_MS).unref();
     this.#tick();
+  }
+
+  get #hasWork(): boolean {
+    return this.#jobs.length + this.#plan.destinations.size > 1;
   }
 
   /** Does what is due now, without waiting for the next tick, and waits for its deliveries. */
@@ -54,6 +65,7 @@ export class Reporting {
     this.#isClosed = true;
     clearInterval(this.#timer);
     await Promise.all([this.#turn, this.#outbox.close()]);
+    this.#host.lock?.release();
   }
 
   #tick(): Promise<void> {
@@ -64,7 +76,24 @@ export class Reporting {
     return this.#turn;
   }
 
+  /** Every time that was worked out from a clock that has since gone back lies too far ahead. */
+  #watchClock(): void {
+    const [last, clocks] = [this.#clocks, { wall: this.#host.now(), monotonic: performance.now() }];
+    this.#clocks = clocks;
+    if (!last) return;
+    const step = clocks.wall - last.wall;
+    const by = formatDuration(Math.abs(step - (clocks.monotonic - last.monotonic)));
+    if (step < -DRIFT_MS) {
+      this.#host.warn({}, `the clock went back by ${by}; schedules, alerts and deliveries go on from the new time`);
+      for (const job of this.#isLoaded ? this.#jobs.slice(1) : this.#jobs) job.due = 0;
+      this.#outbox.hasten();
+    } else if (step > clocks.monotonic - last.monotonic + HOUR) {
+      this.#host.warn({}, `the clock jumped ahead by ${by}, or the machine slept`);
+    }
+  }
+
   async #runDue(): Promise<void> {
+    this.#watchClock();
     for (const job of this.#jobs) {
       if (job.due <= this.#host.now() && !this.#isClosed) {
         job.due = await job.run().catch((error) => {
@@ -79,6 +108,13 @@ export class Reporting {
 
   /** Takes up the pending deliveries, and drops the state of what the config no longer has. */
   async #load(): Promise<number> {
+    if (this.#host.lock?.take(this.#hasWork) === false) {
+      if (this.#hasWork && !this.#isStandingBy) {
+        this.#host.warn({}, 'another server runs the schedules and alerts of this database; these wait until it stops');
+      }
+      this.#isStandingBy = true;
+      return 0;
+    }
     const gone = async (kind: 'alert_state' | 'report_schedule', kept: readonly { name: string }[]) =>
       (await askDocuments(this.#host, kind))
         .filter(({ name }) => !kept.some((each) => each.name === name))
@@ -88,6 +124,7 @@ export class Reporting {
     if (changes.length > 0) await this.#host.store.putDocuments(changes);
     await this.#outbox.load();
     this.#isLoaded = true;
+    if (!this.#hasWork) this.#host.lock?.release();
     return Number.POSITIVE_INFINITY;
   }
 }

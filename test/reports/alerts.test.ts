@@ -37,13 +37,21 @@ test('a threshold needs its sample, fires once, keeps its state over a restart, 
   expect(rig.told()).toEqual([['alert.firing', 'The failure rate is 95% over 20 calls in the last 2h.']]);
   await rig.after(3 * HOUR);
   await rig.after(HOUR);
-  expect(await rig.state()).toMatchObject({ state: 'firing', since: '2026-11-02T00:10:00.000Z', is_clearing: false, reason: expect.stringContaining('until a recovery is seen') });
+  expect(await rig.state()).toMatchObject({
+    state: 'firing',
+    since: '2026-11-02T00:10:00.000Z',
+    is_clearing: false,
+    reason: expect.stringContaining('until a recovery is seen'),
+  });
 
   await rig.service.send(calls(20, MONDAY + 4 * HOUR, { failed: 4 }));
   await rig.after(5 * MINUTE);
   await rig.after(10 * MINUTE);
   expect(rig.told()).toEqual([]);
-  expect(await rig.state()).toMatchObject({ is_clearing: true, reason: 'The condition is over. It resolves when that has lasted 15m.' });
+  expect(await rig.state()).toMatchObject({
+    is_clearing: true,
+    reason: 'The condition is over. It resolves when that has lasted 15m.',
+  });
   await rig.after(5 * MINUTE);
   await rig.restart();
   await rig.after(20 * MINUTE);
@@ -94,7 +102,10 @@ test('an amount has not risen because collection began in the window before', as
   const rig = await watching({ measure: 'calls', rise_factor: 2, window: '7d' });
   await rig.service.send(calls(30, MONDAY - 8 * DAY), calls(100, MONDAY - DAY));
   await rig.after(HOUR);
-  expect(await rig.state()).toMatchObject({ state: 'unknown', reason: 'It cannot be judged: the data does not cover the 7d before.' });
+  expect(await rig.state()).toMatchObject({
+    state: 'unknown',
+    reason: 'It cannot be judged: the data does not cover the 7d before.',
+  });
   await rig.service.send(calls(1, MONDAY - 15 * DAY));
   await rig.after(HOUR);
   expect((await rig.state()).state).toBe('firing');

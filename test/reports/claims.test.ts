@@ -8,7 +8,8 @@ import { calls, DAY, MONDAY } from './rig.ts';
 const limited_tokens = [{ token: 'sums', aggregates_only: true, min_people: 1 }];
 const service = sharedService(() => {}, { settings: { read_token: ['all'], limited_tokens } });
 const WEEK = 'from=2026-11-02&to=2026-11-09';
-const reply = (path, token = 'all') => fetch(`${service.url}/api/v1${path}`, { headers: { authorization: `Bearer ${token}` } });
+const reply = (path, token = 'all') =>
+  fetch(`${service.url}/api/v1${path}`, { headers: { authorization: `Bearer ${token}` } });
 const get = async (path, token?) => (await reply(path, token)).json();
 const markdown = async (query) => (await reply(`/report?format=markdown&${query}`)).text();
 const of = (name, more = {}) => ({ resource: { 'service.name': name, ...more } });
@@ -67,7 +68,8 @@ test('prompts at once count once, and one left open is its own fact and leads no
 });
 
 test('a bad version is named beside the others, unless the others send no class or one session explains it', async () => {
-  const on = (name, version, count, own = {}) => calls(count, MONDAY, { ...own, ...of(name, { 'service.version': version }) });
+  const on = (name, version, count, own = {}) =>
+    calls(count, MONDAY, { ...own, ...of(name, { 'service.version': version }) });
   await service.send(
     ...[on('update', '1.0', 392, { failed: 40 }), on('update', '1.0', 8, { name: 'unparsed' })],
     ...[on('update', '1.1', 84, { failed: 50 }), on('update', '1.1', 16, { name: 'unparsed' })],
@@ -89,7 +91,13 @@ test('teams have their people, the time that each lost, and a trend where they h
   const by = (team, user, day, prompted) =>
     calls(prompted, MONDAY + day * DAY, { prompted, 'user.email': user, ...of('teams', { 'team.id': team }) });
   await service.send(
-    ...[by('ops', 'a@x', -7, 8), by('ops', 'a@x', 0, 3), by('ops', 'a@x', 1, 1), by('ops', 'b@x', 1, 4), by('ops', undefined, 1, 1)],
+    ...[
+      by('ops', 'a@x', -7, 8),
+      by('ops', 'a@x', 0, 3),
+      by('ops', 'a@x', 1, 1),
+      by('ops', 'b@x', 1, 4),
+      by('ops', undefined, 1, 1),
+    ],
     ...[by('new', 'c@x', -1, 1), by('new', 'c@x', 0, 10)],
   );
   const query = `${WEEK}&service=teams`;
@@ -97,12 +105,25 @@ test('teams have their people, the time that each lost, and a trend where they h
     total: { people: 3, lost_ms_per_person: 12_000 },
     rows: [
       { team: 'new', people: 1, lost_ms_per_person: 20_000, is_comparable: false },
-      { team: 'ops', people: 2, lost_ms_per_person: 8000, is_comparable: true, previous: { people: 1, lost_ms_per_person: 16_000 } },
+      {
+        team: 'ops',
+        people: 2,
+        lost_ms_per_person: 8000,
+        is_comparable: true,
+        previous: { people: 1, lost_ms_per_person: 16_000 },
+      },
     ],
   });
   const { rows } = await get(`/teams?${query}&team=ops&interval=day&sort=-people`);
-  expect(rows.map(({ time, people }) => [time.slice(0, 10), people])).toEqual([['2026-11-03', 2], ['2026-11-02', 1]]);
-  expect((await get(`/teams?${query}`, 'sums')).total).toMatchObject({ calls: 19, people: null, lost_ms_per_person: null });
+  expect(rows.map(({ time, people }) => [time.slice(0, 10), people])).toEqual([
+    ['2026-11-03', 2],
+    ['2026-11-02', 1],
+  ]);
+  expect((await get(`/teams?${query}`, 'sums')).total).toMatchObject({
+    calls: 19,
+    people: null,
+    lost_ms_per_person: null,
+  });
 
   const text = await markdown(query);
   expect(text).toContain('| `new` | 1 | 20.0 s | 20.0 s | – |\n| `ops` | 2 | 18.0 s | 8.0 s | -50% (was 16.0 s) |');
@@ -117,7 +138,9 @@ test('hooks have their runs and time, and a line in the report when they matter'
   const runs = [
     ran('PreToolUse:Bash', 1, '600', { num_blocking: '1' }),
     ran('PreToolUse:Bash', 2, undefined),
-    ...Array.from({ length: 30 }, (_, n) => ran('PostToolUse:Edit', n, '800', n < 2 && { num_non_blocking_error: '1' })),
+    ...Array.from({ length: 30 }, (_, n) =>
+      ran('PostToolUse:Edit', n, '800', n < 2 && { num_non_blocking_error: '1' }),
+    ),
   ];
   const sent = logs(runs, of('hooks').resource);
   await service.send(sent, sent, calls(10, MONDAY, { prompted: 10, ...of('hooks') }));

@@ -68,7 +68,7 @@ test('a failed delivery backs off, honours Retry-After, survives a restart, and 
 });
 
 test('a delivery is given up after about a day, is counted, and shows no secret', async () => {
-  const hook = await listener(() => [403]);
+  const hook = await listener(() => [503]);
   const rig = await clocked(settingsFor({ hook: hook.slack }), MONDAY);
   for (let hour = 0; hour < MOST_ATTEMPTS + 3; hour++) await rig.at(DUE + hour * HOUR);
   expect(hook.requests).toHaveLength(MOST_ATTEMPTS);
@@ -77,6 +77,20 @@ test('a delivery is given up after about a day, is counted, and shows no secret'
   expect(metrics).toContain(`toolscope_delivery_failures_total{destination="hook"} ${MOST_ATTEMPTS}\n`);
   expect(metrics).toContain('toolscope_deliveries{state="failed"} 1\n');
   expect(JSON.stringify(await rig.runs()) + metrics).not.toContain('SECRET');
+});
+
+test('a permanent error fails at once with its cause, and a passing one does not', async () => {
+  const replies = { archived: [410, {}, 'channel_is_archived'], gone: [404], busy: [429, {}, 'rate_limited'] };
+  const destinations = {};
+  for (const [name, reply] of Object.entries(replies)) destinations[name] = (await listener(() => reply)).slack;
+  const rig = await clocked(settingsFor(destinations), MONDAY);
+  await rig.at(DUE);
+  await rig.after(HOUR);
+  expect(await deliveriesOf(rig)).toMatchObject([
+    { state: 'failed', attempts: 1, error: 'the server answered 410 (channel_is_archived)' },
+    { state: 'failed', attempts: 1, error: 'the server answered 404' },
+    { state: 'pending', attempts: 2, error: 'the server answered 429 (rate_limited)' },
+  ]);
 });
 
 test('a destination that hangs holds back neither another nor the stop, and is tried again', async () => {
@@ -121,17 +135,10 @@ test.each(['starttls', 'tls'])(
 );
 
 test.each([
-  ['a wrong password', {}, { password: 'SECRET-WRONG' }, 'pending', 'the mail server answered 535 to AUTH PLAIN', 1],
-  [
-    'a server without TLS',
-    { disabledCommands: ['STARTTLS'], allowInsecureAuth: true },
-    {},
-    'pending',
-    'to STARTTLS',
-    0,
-  ],
+  ['a wrong password', {}, { password: 'SECRET-WRONG' }, 'failed', 'the mail server answered 535 to AUTH PLAIN', 1],
+  ['a server without TLS', { disabledCommands: ['STARTTLS'], allowInsecureAuth: true }, {}, 'failed', 'to STARTTLS', 0],
   ['an unknown certificate', {}, { ca_file: undefined }, 'pending', 'self-signed certificate', 0],
-  ['one bad recipient', {}, { to: ['lead@example.com', 'nobody@example.com'] }, 'delivered', 'refused 1 of 2', 1],
+  ['one bad recipient', {}, { to: ['lead@example.com', 'nobody@example.com'] }, 'partial', 'refused 1 of 2', 1],
 ])('mail with %s says so', async (_, options, own, state, error, logins) => {
   const server = await mailServer(options);
   const rig = await clocked(settingsFor({ mail: mailTo(server, own) }), MONDAY);

@@ -123,7 +123,9 @@ test('telemetry stays text in HTML, Markdown and CSV', async () => {
   const service = await serve();
   await service.send(
     calls(40, MONDAY - 7 * DAY),
-    ...HOSTILE.map((name) => calls(40, MONDAY, { name, prompted: 40, failed: 20, resource: { 'team.id': name, 'service.version': name } })),
+    ...HOSTILE.map((name) =>
+      calls(40, MONDAY, { name, prompted: 40, failed: 20, resource: { 'team.id': name, 'service.version': name } }),
+    ),
   );
   const query = `${WEEK}&title=${encodeURIComponent('</title><script>')}`;
 

@@ -26,7 +26,11 @@ let made = 0;
  * Bash calls of a class, each in a session of its own unless `session` names one. The first `prompted` asked a person
  * for `waited` ms, the last `blocked` never ran, and the first `failed` failed.
  */
-export function calls(count, at, { name = 'vcs', prompted = 0, failed = 0, blocked = 0, waited = 2000, session = '', resource = {}, ...own } = {}) {
+export function calls(
+  count,
+  at,
+  { name = 'vcs', prompted = 0, failed = 0, blocked = 0, waited = 2000, session = '', resource = {}, ...own } = {},
+) {
   const spans = Array.from({ length: count }, (_, index) => {
     const n = ++made;
     const isBlocked = index >= count - blocked;
@@ -64,14 +68,14 @@ export async function clocked(settings, start: number | string) {
   return rig;
 }
 
-/** An HTTP server on loopback. `reply` gives a status and headers, or nothing to leave the request hanging. */
+/** An HTTP server on loopback. `reply` gives a status, headers and a body, or nothing to leave the request hanging. */
 export async function listener(reply = (_count: number): unknown[] | undefined => [200]) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const text = Buffer.concat(await request.toArray()).toString();
     requests.push({ path: request.url, headers: request.headers, text, body: JSON.parse(text) });
     const answer = reply(requests.length);
-    if (answer) response.writeHead(...answer).end(`no ${request.url}`);
+    if (answer) response.writeHead(answer[0], answer[1]).end(answer[2] ?? `no ${request.url}`);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());

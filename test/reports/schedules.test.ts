@@ -45,7 +45,10 @@ test("one schedule gives each of its teams a report of that team alone, at that 
   const [all, ops, odd] = [await listener(), await listener(), await listener()];
   const destinations = { all: all.webhook, ops: ops.webhook, odd: odd.webhook };
   const teams = { ops: ['ops'], '../R&D': ['odd'] };
-  const rig = await clocked({ destinations, schedules: { weekly: { ...weekly, destinations: ['all'], teams } } }, MONDAY);
+  const rig = await clocked(
+    { destinations, schedules: { weekly: { ...weekly, destinations: ['all'], teams } } },
+    MONDAY,
+  );
   const of = (team, count) => calls(count, MONDAY - DAY, { resource: { 'team.id': team } });
   await rig.service.send(of('ops', 3), of('../R&D', 5), of('search', 7));
   await rig.after(9 * HOUR);
@@ -57,7 +60,9 @@ test("one schedule gives each of its teams a report of that team alone, at that 
     [[expect.stringMatching(/^weekly\.team\.-r-d\.\w{8}$/), 5]],
   ]);
   expect(ops.requests[0].text).not.toMatch(/search|R&D/);
-  expect((await rig.service.get('/reports?team=ops')).rows).toMatchObject([{ team: 'ops', filters: { team: ['ops'] } }]);
+  expect((await rig.service.get('/reports?team=ops')).rows).toMatchObject([
+    { team: 'ops', filters: { team: ['ops'] } },
+  ]);
 });
 
 test('the timer alone makes a run that is due, and only in the main process', async () => {

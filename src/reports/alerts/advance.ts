@@ -47,6 +47,7 @@ export function advance(rule: Rule, before: readonly Firing[], figures: AlertFig
   let reading: Reading | null = null;
   let isKnown = rule.measure === 'new_class';
   let doubt = { text: `the last ${rule.window} had no ${measureNamed(rule.measure).noun}`, sample: -1 };
+  const notAhead = (time: string | null) => (time && Date.parse(time) <= now ? time : isoTime(now));
   let stuck: string | undefined;
 
   for (const subject of subjects) {
@@ -80,9 +81,9 @@ export function advance(rule: Rule, before: readonly Firing[], figures: AlertFig
       });
       continue;
     }
-    const clear_since = verdict === false ? (was.clear_since ?? isoTime(now)) : null;
+    const clear_since = verdict === false ? notAhead(was.clear_since) : null;
     if (clear_since && now - Date.parse(clear_since) >= rule.ms.resolve_after) resolved.push(read);
-    else firing.push({ ...was, ...(typeof verdict === 'boolean' && read), clear_since });
+    else firing.push({ ...was, ...(typeof verdict === 'boolean' && read), since: notAhead(was.since), clear_since });
   }
 
   let reason = isKnown || firing.length > 0 ? null : `It cannot be judged: ${doubt.text}.`;

@@ -30,7 +30,7 @@ export async function checkAlert(rule: Rule, outbox: Outbox, host: ReportHost): 
   const before = (await askDocuments(host, 'alert_state', name)).find((each) => each.rule === hashOf(rule));
   const save = (notices: Notice[], isKnown: boolean, found: Pick<Alert, 'firing' | 'reading' | 'error' | 'reason'>) => {
     const state = found.firing.length > 0 ? 'firing' : isKnown ? 'ok' : 'unknown';
-    const since = before?.state === state ? before.since : time;
+    const since = before?.state === state && before.since <= time ? before.since : time;
     const is_clearing = state === 'firing' && found.firing.every(({ clear_since }) => clear_since);
     const alert = {
       name,

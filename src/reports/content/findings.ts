@@ -21,8 +21,7 @@ const longestWait: Finder = ({ classes, total, all_tools }) => {
   const { bash_command_class: subject, prompt_wait_ms: wait, approval_rate } = row;
   const lost = row.lost_ms ?? 0;
   const shareOf = (base: Compared) => formatRate(ratio(lost, base.lost_ms ?? 0));
-  const ofAll =
-    all_tools.lost_ms === total.lost_ms ? '' : `, and ${shareOf(all_tools)} of that at prompts of any tool`;
+  const ofAll = all_tools.lost_ms === total.lost_ms ? '' : `, and ${shareOf(all_tools)} of that at prompts of any tool`;
   const approved = `They approved ${formatRate(approval_rate)} of the prompts that they answered`;
   return {
     code: 'longest_wait',

@@ -34,12 +34,17 @@ export async function attempt(
   const tried = { ...delivery, attempts: delivery.attempts + 1, last_attempt: isoTime(now()), next_attempt: null };
   try {
     const remark = await Promise.race([stopped, send(letter, { id: delivery.id, now: now(), signal })]);
-    return { delivery: { ...tried, state: 'delivered', error: remark ?? null }, heldUntil: 0 };
+    return { delivery: { ...tried, state: remark ? 'partial' : 'delivered', error: remark ?? null }, heldUntil: 0 };
   } catch (thrown) {
     const { code, name } = thrown as NodeJS.ErrnoException;
-    const { message: error, retryAfterMs } = thrown instanceof Undelivered ? thrown : new Undelivered(code ?? name);
+    const {
+      message: error,
+      retryAfterMs,
+      isPermanent,
+    } = thrown instanceof Undelivered ? thrown : new Undelivered(code ?? name);
     const heldUntil = now() + Math.min(retryAfterMs, DAY);
-    if (tried.attempts >= MOST_ATTEMPTS) return { delivery: { ...tried, state: 'failed', error }, heldUntil };
+    if (isPermanent || tried.attempts >= MOST_ATTEMPTS)
+      return { delivery: { ...tried, state: 'failed', error }, heldUntil };
     const backoff = now() + Math.min(FIRST_WAIT_MS * 2 ** delivery.attempts, HOUR);
     return { delivery: { ...tried, error, next_attempt: isoTime(Math.max(backoff, heldUntil)) }, heldUntil };
   } finally {

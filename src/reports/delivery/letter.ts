@@ -31,13 +31,16 @@ export interface Attempt {
 /** Rejects with an Undelivered. May resolve with a remark, if the letter reached only some. */
 export type Send = (letter: Letter, attempt: Attempt) => Promise<string | undefined>;
 
-/** Its message is stored and shown, so it never holds a secret, an address or what a server said. */
+/** Its message is stored and shown, so it never holds a secret, an address or a server's own text. */
 export class Undelivered extends Error {
   readonly retryAfterMs: number;
+  /** Whether another attempt would fail the same way. */
+  readonly isPermanent: boolean;
 
-  constructor(message: string, retryAfterMs = 0) {
+  constructor(message: string, { retryAfterMs = 0, isPermanent = false } = {}) {
     super(message);
     this.retryAfterMs = retryAfterMs;
+    this.isPermanent = isPermanent;
   }
 }
 

@@ -49,7 +49,9 @@ export const toMail =
       return `the mail server refused ${rejected.length} of ${accepted.length + rejected.length} recipients`;
     } catch (error) {
       const { responseCode, command, response, code, message } = error as Record<string, string | undefined>;
-      if (responseCode) throw new Undelivered(`the mail server answered ${responseCode} to ${command}`);
+      const isPermanent = Number(responseCode) >= 500;
+      if (responseCode)
+        throw new Undelivered(`the mail server answered ${responseCode} to ${command}`, { isPermanent });
       throw new Undelivered(`the mail was not sent: ${response ? code : message?.split('\n')[0]}`);
     }
   };

@@ -51,13 +51,26 @@ export class Outbox {
     const runs: Run[] = await askDocuments(this.#host, 'report_run');
     const notices: Notice[] = await askDocuments(this.#host, 'alert_notice');
     this.#pending = [...runs, ...notices].reverse().filter(({ deliveries }) => deliveries.some(isPending));
+    const isAhead = (time: string | null) => Date.parse(time ?? '') > this.#host.now();
+    const madeAhead = (message: Message) =>
+      isAhead(message.time) || message.deliveries.some(({ last_attempt }) => isAhead(last_attempt));
+    if (this.#pending.some(madeAhead)) this.hasten();
+  }
+
+  /** After the clock went back: nothing waits for a time that it set. */
+  hasten(): void {
+    this.#heldUntil.clear();
+    const now = this.#host.now();
+    for (const delivery of this.#pending.flatMap(({ deliveries }) => deliveries.filter(isPending))) {
+      delivery.next_attempt = new Date(now).toISOString();
+    }
   }
 
   /** Saves messages together with other changes, and removes the oldest past the limit. */
   async add(messages: readonly Message[], changes: readonly DocumentChange[]): Promise<void> {
     const [first] = messages;
     const stored = first ? await askDocuments(this.#host, kindOf(first)) : [];
-    const surplus = surplusOf([...messages, ...stored]);
+    const surplus = surplusOf([...messages, ...stored.filter((old) => !messages.some(({ id }) => id === old.id))]);
     await this.#host.store.putDocuments([
       ...changes,
       ...messages.map((message) => saved(kindOf(message), message.id, message)),
@@ -66,7 +79,8 @@ export class Outbox {
         ...(isRun(old) ? [removed('report_content', old.id)] : []),
       ]),
     ]);
-    this.#pending = [...this.#pending.filter(({ id }) => !surplus.some((old) => old.id === id)), ...messages];
+    const gone = new Set([...surplus, ...messages].map(({ id }) => id));
+    this.#pending = [...this.#pending.filter(({ id }) => !gone.has(id)), ...messages];
   }
 
   sendDue(): void {

@@ -1,4 +1,6 @@
 import { createHmac } from 'node:crypto';
+import { Problem } from '../../runtime/problem.ts';
+import { fetchByProxy } from '../../runtime/proxy.ts';
 import { type Attempt, type Send, Undelivered } from './letter.ts';
 
 /** `Retry-After` is seconds or a date (RFC 9110, 10.2.3). */
@@ -7,23 +9,40 @@ function retryAfterMs(header: string | null, now: number): number {
   return Math.max(ms || 0, 0);
 }
 
-/** Only a 2xx is a delivery. A redirect is not followed, and the reply's body is not read. */
+/** The client errors that time can cure. A 407 is the proxy's, and says nothing of the destination. */
+const PASSING = [407, 408, 409, 423, 425, 429];
+const isPermanent = (status: number) =>
+  status === 301 || status === 308 || (status >= 400 && status < 500 && !PASSING.includes(status));
+
+/** Slack names the cause in one word, such as `channel_is_archived`. Any other text could repeat a secret. */
+async function causeIn({ body }: Response): Promise<string> {
+  const reader = body?.getReader();
+  const first = await reader?.read().catch(() => undefined);
+  await reader?.cancel().catch(() => {});
+  const text = new TextDecoder().decode(first?.value?.subarray(0, 100)).trim();
+  return /^[a-z]{2,20}(_[a-z]{1,20}){1,7}$/.test(text) ? ` (${text})` : '';
+}
+
+/** Only a 2xx is a delivery. A redirect is not followed. */
 export async function post(url: string, body: string, { now, signal }: Attempt, headers = {}): Promise<undefined> {
-  const response = await fetch(url, {
+  const response = await fetchByProxy(url, {
     method: 'POST',
     body,
     signal,
     redirect: 'manual',
     headers: { 'content-type': 'application/json', 'user-agent': 'toolscope', ...headers },
-  }).catch(({ cause }) => {
-    throw new Undelivered(`the server cannot be reached${cause?.code ? ` (${cause.code})` : ''}`);
+  }).catch((error) => {
+    if (error instanceof Problem) throw new Undelivered(error.message);
+    throw new Undelivered(`the server cannot be reached${error.cause?.code ? ` (${error.cause.code})` : ''}`);
   });
-  await response.body?.cancel().catch(() => {});
-  if (response.ok) return;
-  throw new Undelivered(
-    `the server answered ${response.status}`,
-    retryAfterMs(response.headers.get('retry-after'), now),
-  );
+  if (response.ok) {
+    await response.body?.cancel().catch(() => {});
+    return;
+  }
+  throw new Undelivered(`the server answered ${response.status}${await causeIn(response)}`, {
+    retryAfterMs: retryAfterMs(response.headers.get('retry-after'), now),
+    isPermanent: isPermanent(response.status),
+  });
 }
 
 /** Signed as the Standard Webhooks specification says, so that its libraries can verify it. */

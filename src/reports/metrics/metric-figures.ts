@@ -21,7 +21,7 @@ export interface MetricFigures extends Pick<Summary, 'counters' | 'bytes' | 'unj
   readonly classes: Marks;
   /** The highest that were ever shown. */
   readonly marks: Marks;
-  readonly deliveries: Readonly<Record<'pending' | 'failed', number>>;
+  readonly deliveries: Readonly<Record<'pending' | 'partial' | 'failed', number>>;
   readonly alerts: readonly { name: string; firing: number }[];
 }
 
@@ -67,7 +67,7 @@ export const metricFigures = question({
       unjoinedParts,
       classes: Object.fromEntries(classes),
       marks,
-      deliveries: { pending: count('pending'), failed: count('failed') },
+      deliveries: { pending: count('pending'), partial: count('partial'), failed: count('failed') },
       alerts: (await readDocuments(store, 'alert_state')).map(({ name, firing }) => ({ name, firing: firing.length })),
     };
   },

@@ -52,7 +52,7 @@ export function storedMetrics(figures: MetricFigures, marks: Marks, destinations
   );
   add(
     'deliveries',
-    'Kept deliveries that are still to be made, or were given up',
+    'Kept deliveries that are still to be made, reached only some, or were given up',
     Object.entries(figures.deliveries),
     'state',
   );

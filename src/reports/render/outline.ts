@@ -1,11 +1,4 @@
-import {
-  counted,
-  formatCount,
-  formatDuration,
-  formatRate,
-  named,
-  quoted,
-} from '../../insights/rows/in-words.ts';
+import { counted, formatCount, formatDuration, formatRate, named, quoted } from '../../insights/rows/in-words.ts';
 import { headlineOf } from '../content/findings.ts';
 import type { Compared, Report } from '../content/report.ts';
 import { type Cell, local, type Section } from './blocks.ts';

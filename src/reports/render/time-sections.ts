@@ -1,13 +1,6 @@
 import { ratio } from '../../calls/measures.ts';
 import { gapInWords } from '../../insights/comparing/versions.ts';
-import {
-  counted,
-  formatChange,
-  formatCount,
-  formatDuration,
-  formatRate,
-  named,
-} from '../../insights/rows/in-words.ts';
+import { counted, formatChange, formatCount, formatDuration, formatRate, named } from '../../insights/rows/in-words.ts';
 import { largest } from '../content/findings.ts';
 import type { Compared, Report } from '../content/report.ts';
 import { type Block, cells, chart, table, text } from './blocks.ts';

@@ -52,8 +52,8 @@ export function CallFigures({
       </div>
       {Boolean(total.away_prompts) && (
         <p class="footnote">
-          {counted(total.away_prompts ?? 0, 'prompt')}{' '}
-          stayed open, the longest for {formatDuration(total.prompt_wait_ms.max)}. The time that people were away is not counted as lost.
+          {counted(total.away_prompts ?? 0, 'prompt')} stayed open, the longest for{' '}
+          {formatDuration(total.prompt_wait_ms.max)}. The time that people were away is not counted as lost.
         </p>
       )}
       {total.prompt_unknown > 0 && (

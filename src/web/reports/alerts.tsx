@@ -59,16 +59,17 @@ export function Alerts() {
   );
 }
 
-function AlertEntry({ name, state, since, condition, error, reading, firing }: Alert) {
+function AlertEntry({ name, state, is_clearing, reason, since, condition, error, reading, firing }: Alert) {
   return (
     <li>
       <div class="entry-head">
-        <b>{name}</b> <Badge tone={TONES[state]}>{state}</Badge>
+        <b>{name}</b> <Badge tone={is_clearing ? 'warn' : TONES[state]}>{is_clearing ? 'clearing' : state}</Badge>
         <span class="muted">since {formatTime(since)}</span>
       </div>
       {(firing.length > 0 || !reading ? firing : [reading]).map(({ message }) => (
         <p key={message}>{message}</p>
       ))}
+      {reason && <p>{reason}</p>}
       <p class="muted">Fires when: {condition}</p>
       {error && <p class="notice bad">{sentence(error)}</p>}
     </li>

@@ -1,25 +1,34 @@
 import type { Delivery } from '../../reports/documents.ts';
 import { Badge, type Tone } from '../components/name.tsx';
-import { counted, formatTime } from '../words/formats.ts';
+import { counted, formatTime, sentence } from '../words/formats.ts';
 
-const TONES: Record<Delivery['state'], Tone> = { delivered: 'good', pending: 'warn', failed: 'bad' };
+/** An error beside any state but `failed` means that it is not what it seems. */
+function stateOf({ state, error }: Delivery): [string, Tone] {
+  if (state === 'failed') return ['failed', 'bad'];
+  if (state === 'pending') return error ? ['failing', 'bad'] : ['sending', 'plain'];
+  return error ? ['partly delivered', 'warn'] : ['delivered', 'good'];
+}
 
 export function Deliveries({ deliveries }: { deliveries: readonly Delivery[] }) {
   return (
     <ul class="deliveries">
-      {deliveries.map(({ id, destination, state, attempts, next_attempt, error }) => (
-        <li key={id}>
-          <Badge tone={TONES[state]}>
-            {destination}: {state}
-          </Badge>{' '}
-          {state !== 'delivered' && error && (
-            <span class="muted">
-              {error} ({counted(attempts, 'attempt')}
-              {next_attempt && `, next ${formatTime(next_attempt)}`})
-            </span>
-          )}
-        </li>
-      ))}
+      {deliveries.map((delivery) => {
+        const { id, destination, attempts, next_attempt, error } = delivery;
+        const [state, tone] = stateOf(delivery);
+        return (
+          <li key={id}>
+            <Badge tone={tone}>
+              {destination}: {state}
+            </Badge>{' '}
+            {error && (
+              <span class="muted">
+                {sentence(error)}.
+                {next_attempt && ` After ${counted(attempts, 'attempt')}, the next is at ${formatTime(next_attempt)}.`}
+              </span>
+            )}
+          </li>
+        );
+      })}
     </ul>
   );
 }
