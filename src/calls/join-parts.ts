@@ -8,9 +8,9 @@ import { ASKED_WITHIN_MS, QUESTION_TOOLS } from './time-lost.ts';
 
 /**
  * One call from its distinct parts (at least one), whatever their order. docs/figures.md states these rules. Its
- * `lost_ms` is that of a prompt with no neighbours: see `shareTimeLost`.
+ * `lost_ms` is that of a prompt with no neighbours: see `shareTimeLost`. `modes` are those of its session.
  */
-export function joinParts(parts: readonly Part[], settings: JoinSettings): Call {
+export function joinParts(parts: readonly Part[], settings: JoinSettings, modes: readonly Part[] = []): Call {
   if (parts.every(isSdkPart)) return joinSdkParts(parts);
   const latest: (Part | undefined)[] = PART_KINDS.map(() => undefined);
   for (const part of parts) {
@@ -30,6 +30,7 @@ export function joinParts(parts: readonly Part[], settings: JoinSettings): Call 
   traits.bash_argv0 ??= unclassed;
   traits.class_source = classed ? (classed.is_derived ? 'derived' : 'reported') : null;
   traits.environment = 'local';
+  traits.permission_mode ??= modeAt(call.time, modes);
   traits.agent = call.agent_id ? 'subagent' : ranked.some((part) => part.names_agent) ? 'main' : null;
   const hasSpans = of('tool') || of('execution') || of('wait');
   if (of('result') || of('decision')) traits.seen_in = hasSpans ? 'both' : 'events';
@@ -67,6 +68,13 @@ function firstValues(ranked: readonly Part[], time: number): DraftCall {
     }
   }
   return call;
+}
+
+function modeAt(time: number, modes: readonly Part[]): string | null {
+  if (modes.length === 0) return null;
+  const changes = modes.toSorted(compareParts);
+  const last = changes.findLast((change) => change.time <= time);
+  return last ? last.permission_mode : (changes[0] as Part).mode_before;
 }
 
 /** Returns when the wait began. */

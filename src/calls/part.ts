@@ -15,6 +15,8 @@ export const PART_KINDS = [
   'transcript_tool',
   'transcript_execution',
   'transcript_wait',
+  // A change of the permission mode, which bears on every call of its session.
+  'mode',
 ] as const;
 export type PartKind = (typeof PART_KINDS)[number];
 
@@ -28,6 +30,8 @@ export interface Part extends FieldValues {
   sequence: number | null;
   origin: Origin;
   success: boolean | null;
+  /** Of a `mode`, whose `permission_mode` is the one after it. */
+  mode_before: string | null;
   /** Whether the class comes from the command text. */
   is_derived: boolean;
   /** Whether this part would have had an `agent_id` in a subagent. */
@@ -48,8 +52,10 @@ export interface AddressedPart {
 }
 
 export const SPAN_KEY_PREFIX = 'span:';
+/** The key of each `mode`. No label is empty, so no call has it. */
+export const MODE_KEY = '';
 
-const OWN_NAMES = ['kind', 'id', 'time', 'sequence', 'origin', 'success', 'is_derived', 'names_agent'];
+const OWN_NAMES = ['kind', 'id', 'time', 'sequence', 'origin', 'success', 'mode_before', 'is_derived', 'names_agent'];
 const NO_PART = blankRows([...OWN_NAMES, ...FIELD_NAMES])() as unknown as Part;
 
 export const emptyPart = (kind: PartKind, id: string | null, time: number, origin: Origin): Part => ({

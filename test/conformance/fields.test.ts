@@ -5,7 +5,7 @@ import { joinParts } from '../../src/calls/join-parts.ts';
 import { callStats } from '../../src/insights/stats.ts';
 import { ALL_TIME } from '../../src/store/contract.ts';
 import { openStore } from '../support/new-store.ts';
-import { run, START, tool, traces } from '../support/records.ts';
+import { event, log, logs, run, START, tool, traces } from '../support/records.ts';
 import { entriesOf } from './any-parts.ts';
 
 const DAY = 86_400_000;
@@ -59,4 +59,19 @@ test('a list unites its parts, and is filtered and grouped by its members', asyn
   expect(await byRisk('deletes')).toEqual({ total: 2, deletes: 2 });
   expect(await byRisk('publishes', null)).toEqual({ total: 3, publishes: 1, null: 2 });
   expect(await byRisk('delete')).toEqual({ total: 0 });
+});
+
+test("a call without a mode of its own takes it from its session's changes, whichever comes first", async () => {
+  const { writer, reader } = await openStore();
+  const changed = (at, from_mode, to_mode) => log('permission_mode_changed', { at: START + at, from_mode, to_mode });
+  const requests = [
+    logs([changed(10, 'default', 'plan')]),
+    traces([tool(1), tool(2, { at: START + 15 }), tool(3, { at: START + DAY })]),
+    traces([tool(4, { at: START + DAY + 1, 'session.id': 'other' })]),
+    logs([event('tool_decision', 5, { at: START + DAY + 2, permission_mode: 'auto' })]),
+    logs([changed(20, 'plan', 'bypassPermissions')]),
+  ];
+  for (const request of requests) await writer.write(entriesOf(request), {});
+  const modes = (await callsIn(reader)).map(({ traits }) => traits.permission_mode);
+  expect(modes).toEqual(['default', 'plan', 'bypassPermissions', null, 'auto']);
 });

@@ -1,9 +1,17 @@
 import type { Origin } from '../../calls/origin.ts';
-import { type AddressedPart, emptyPart, type Part, type PartKind, SPAN_KEY_PREFIX } from '../../calls/part.ts';
+import {
+  type AddressedPart,
+  emptyPart,
+  MODE_KEY,
+  type Part,
+  type PartKind,
+  SPAN_KEY_PREFIX,
+} from '../../calls/part.ts';
 import type { Attributes } from '../../otlp/protobuf/attributes.ts';
 import type { Log, OtlpRecord, Span } from '../../otlp/records.ts';
 import { classify } from '../../shell/classify.ts';
 import { amount, known, label, milliseconds, truth } from '../coerce.ts';
+import { sessionOf } from '../origin-of.ts';
 import { DERIVED_CLASS, DERIVED_PROGRAM } from './command-text.ts';
 import { commandOf } from './tool-input.ts';
 import { FIRST_VERSION_WITH_AGENT_ON_EVENTS, isAtLeast } from './versions.ts';
@@ -25,6 +33,7 @@ export function partsOf(record: OtlpRecord, name: string, time: number, origin: 
     const kind = SPAN_KINDS.get(name);
     return kind ? [spanPart(record, emptyPart(kind, record.spanId, time, origin))] : NONE;
   }
+  if (name === 'permission_mode_changed') return modeParts(record, emptyPart('mode', null, time, origin));
   const kind = EVENT_KINDS.get(name);
   return kind && record.signal === 'logs' ? [eventPart(record, emptyPart(kind, null, time, origin))] : NONE;
 }
@@ -78,6 +87,14 @@ function eventPart({ attributes, traceId }: Log, part: Part): AddressedPart {
     part.classifier_category = known(attributes.get('classifier_category'));
   }
   return { part, key: label(attributes.get('tool_use_id')), parent: null, span: null };
+}
+
+function modeParts(record: OtlpRecord, part: Part): readonly AddressedPart[] {
+  const { attributes } = record;
+  part.sequence = amount(attributes.get('event.sequence'));
+  part.mode_before = known(attributes.get('from_mode'));
+  part.permission_mode = known(attributes.get('to_mode'));
+  return sessionOf(record) === null ? NONE : [{ part, key: MODE_KEY, parent: null, span: null }];
 }
 
 export function readShared(part: Part, attributes: Attributes): void {

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
+import { gatherCalls } from '../../../calls/gather-calls.ts';
 import { DAY } from '../../tallies/time-buckets.ts';
 import { slices } from '../compile.ts';
 import type { Connection } from '../connection.ts';
 import { callLink, isPart } from '../format/piece.ts';
-import { gatherCalls } from '../writing/join-calls.ts';
 import { piecesUnder, withLinked } from '../writing/linked-pieces.ts';
 import { markChanged } from '../writing/rollups.ts';
 
@@ -18,7 +18,7 @@ export async function removeLaterParts(connection: Connection, generation: numbe
     const own = await piecesUnder(connection, generation, links);
     const sealed = new Set(links.map(({ link }) => link));
     const later = gatherCalls((await withLinked(connection, generation, own)).filter(isPart))
-      .filter(({ session_id, key }) => sealed.has(callLink(session_id, key).link))
+      .filter(({ session, key }) => sealed.has(callLink(session, key).link))
       .flatMap(({ members }) => members.filter(({ time }) => time >= watermark));
     for (const pieces of slices(later, 1000)) {
       const times = pieces.map(({ time }) => time);

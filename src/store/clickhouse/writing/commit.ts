@@ -84,7 +84,7 @@ export async function storeEntries(connection: Connection, entries: readonly Ent
 async function pastPartLimit(connection: Connection, generation: number, batch: number, entries: Map<string, Entry>) {
   const wanted = [...entries]
     // However often a call of the Claude SDK is seen, it has two parts.
-    .filter(([, { parts }]) => parts.some(({ part }) => !isSdkPart(part)))
+    .filter(([, { parts }]) => parts.some(({ part }) => !isSdkPart(part) && part.kind !== 'mode'))
     // Tool spans go first, so that their children do not crowd them out.
     .sort(([, a], [, b]) => Number(b.parts[0]?.span !== null) - Number(a.parts[0]?.span !== null))
     .map(([id, entry]): [string, Link[]] => [id, piecesOf(entry).filter(isPart).flatMap(linksOf)]);

@@ -1,9 +1,19 @@
 import { sql } from 'kysely';
 import { PRIVATE_TEXTS } from '../../../calls/fields.ts';
+import { MODE_KEY } from '../../../calls/part.ts';
 import { queryFile } from '../../query-file.ts';
 import { distinct, type Sql, slices } from '../compile.ts';
 import type { Connection } from '../connection.ts';
-import { decodePiece, type Link, linksOf, type Piece, type PieceRow, pieceId } from '../format/piece.ts';
+import {
+  callLink,
+  decodePiece,
+  isPart,
+  type Link,
+  linksOf,
+  type Piece,
+  type PieceRow,
+  pieceId,
+} from '../format/piece.ts';
 
 /** Conditions that together select the pieces stored under some links. */
 export function underLinks(generation: number, links: readonly Link[]): Sql[] {
@@ -24,6 +34,8 @@ export async function piecesUnder(connection: Connection, generation: number, li
   return (await Promise.all(reads)).flat();
 }
 
+const isMode = (piece: Piece) => isPart(piece) && piece.key === MODE_KEY;
+
 /**
  * `known` and every stored piece that is linked to them, however indirectly, each once. Rows of `batch` are not read
  * back: the caller has just written them.
@@ -36,13 +48,19 @@ export async function withLinked(
 ): Promise<Piece[]> {
   const pieces = new Map<string, Piece>();
   const followed = new Set<string>();
-  for (let found = known; found.length > 0; ) {
+  // A change of mode bears on every call of its session.
+  const scopes = distinct(known.filter(isMode).map(({ session }) => callLink(session, MODE_KEY).scope));
+  const inScopes = slices(scopes).map((slice) =>
+    readPieces(connection, sql`generation = ${generation} AND scope IN ${slice}`),
+  );
+  for (let found = known.concat((await Promise.all(inScopes)).flat().filter(isPart)); found.length > 0; ) {
     const links: Link[] = [];
     for (const piece of found) {
       const id = pieceId(piece);
       if (pieces.has(id)) continue;
       pieces.set(id, piece);
-      for (const link of linksOf(piece)) {
+      const modes = isPart(piece) && piece.session !== null ? [callLink(piece.session, MODE_KEY)] : [];
+      for (const link of [...linksOf(piece), ...modes]) {
         if (followed.size < followed.add(`${link.scope} ${link.link}`).size) links.push(link);
       }
     }

@@ -1,8 +1,9 @@
 import type { JoinSettings } from '../../../calls/call.ts';
 import { DETAIL_NAMES } from '../../../calls/fields.ts';
+import { distinctParts, gatherCalls, type SessionPart } from '../../../calls/gather-calls.ts';
 import { joinParts } from '../../../calls/join-parts.ts';
 import { RECORD_LIMITS } from '../../../calls/limits.ts';
-import { type AddressedPart, addPart, indexOfPart, type Part } from '../../../calls/part.ts';
+import { type AddressedPart, indexOfPart, MODE_KEY, type Part } from '../../../calls/part.ts';
 import { neighbourhood, type Prompt, shareTimeLost } from '../../../calls/time-lost.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
@@ -16,29 +17,35 @@ const UPDATE = `UPDATE calls SET (${COLUMNS}) = (${COLUMNS.map(() => '?')}) WHER
 const PROMPTS = `SELECT id, time, key, asked_at, wait_ms, lost_ms FROM calls INDEXED BY prompts_by_session
   WHERE session = ? AND asked_at >= ? AND asked_at < ?`;
 const PARENT = 'SELECT session, key FROM tool_spans JOIN calls ON id = call WHERE span = unhex(?)';
-const WAIT = `INSERT OR IGNORE INTO waiting_parts SELECT unhex(:parent), ?, ?, ?, ?, ?, ?
-  WHERE (SELECT count(*) FROM waiting_parts WHERE parent = unhex(:parent)) < ${RECORD_LIMITS.partsPerCall - 1}`;
 const WAITING = 'SELECT time, session, key, part FROM waiting_parts WHERE parent = unhex(?)';
 
 type Row = Beside & { id: number; asked_at: number | null; parts: string };
+type Waiting = { time: number; session: number; key: string | null; part: string };
+/** Only a new one has its record's fingerprint. */
+type Linked = SessionPart<number> & { readonly fingerprint?: number };
 
 interface OpenCall {
-  readonly session: number;
-  readonly key: string;
-  /** Its row, if it has one. */
   readonly stored: Row | undefined;
+  /** As stored. Whoever edits them sets `isChanged`. */
   readonly parts: Part[];
-  /** Its tool spans that are not yet in `tool_spans`. */
-  readonly spans: string[];
+  /** With the new ones that name it, to count against the limit. */
+  readonly held: Part[];
   isChanged: boolean;
 }
 
-/** Joins the parts of one transaction to their calls, and writes each changed call once. */
+/** A session's changes of mode are kept among the waiting parts, under this in place of a span. */
+const modesParent = (session: number) => session.toString(16).padStart(16, '0');
+
+/** Finds the stored parts that new ones are linked to, has them gathered into calls, and writes each changed call once. */
 export class CallJoiner {
   readonly #connection: Connection;
   readonly #lookups: Lookups;
-  readonly #bySession = new Map<number, Map<string, OpenCall>>();
-  readonly #bySpan = new Map<string, OpenCall>();
+  readonly #linked: Linked[] = [];
+  readonly #calls = new Map<number, Map<string, OpenCall>>();
+  /** The parts under each span that was looked up. */
+  readonly #spans = new Map<string, Part[]>();
+  /** The spans that have stored children waiting. */
+  readonly #awaited = new Set<string>();
 
   constructor(connection: Connection, lookups: Lookups) {
     this.#connection = connection;
@@ -47,106 +54,154 @@ export class CallJoiner {
 
   /** False if its call already has as many parts as it may. */
   add(session: number, { part, key, parent, span }: AddressedPart, fingerprint: number): boolean {
-    const ofParent = parent === null ? undefined : this.#callOfSpan(parent);
-    const call = ofParent ?? (key === null ? undefined : this.open(session, key));
-    if (call && call.parts.length >= RECORD_LIMITS.partsPerCall && indexOfPart(call.parts, part) < 0) return false;
-    if (parent !== null && !ofParent && !this.#awaitParent(parent, session, key, part, fingerprint)) return false;
-    if (!call) return true;
-    if (addPart(call.parts, part)) call.isChanged = true;
-    if (span !== null) this.#adopt(span, call);
+    const linked = { part, key, parent, span, session, fingerprint };
+    if (key === MODE_KEY) {
+      this.#keepWaiting(modesParent(session), linked);
+      const keys = this.#connection.prepare<{ key: string }>('SELECT key FROM calls WHERE session = ?').all(session);
+      for (const each of keys) this.open(session, each.key).isChanged = true;
+      return true;
+    }
+    const own = key === null ? undefined : this.open(session, key).held;
+    const lists = [own, parent === null ? undefined : this.#under(parent)].filter((list) => list !== undefined);
+    // Children that come first leave room for their tool span.
+    const most =
+      RECORD_LIMITS.partsPerCall - Number(parent !== null && !lists.at(-1)?.some(({ kind }) => kind === 'tool'));
+    if (lists.some((held) => held.length >= most && indexOfPart(held, part) < 0)) return false;
+    for (const held of lists) if (indexOfPart(held, part) < 0) held.push(part);
+    if (span !== null) {
+      this.#under(span);
+      this.#spans.set(span, own as Part[]);
+    }
+    this.#linked.push(linked);
     return true;
   }
 
   open(session: number, key: string): OpenCall {
-    let calls = this.#bySession.get(session);
-    if (!calls) {
-      calls = new Map();
-      this.#bySession.set(session, calls);
-    }
+    const calls = this.#calls.get(session) ?? new Map<string, OpenCall>();
     let call = calls.get(key);
     if (!call) {
       const stored = this.#connection.prepare<Row>(SELECT).get(session, key);
       const parts = stored ? decodeParts(stored.parts, stored, this.#lookups) : [];
-      call = { session, key, stored, parts, spans: [], isChanged: false };
-      calls.set(key, call);
+      call = { stored, parts, held: [...parts], isChanged: false };
+      this.#calls.set(session, calls.set(key, call));
+      for (const part of parts) {
+        this.#linked.push({
+          part,
+          session,
+          key,
+          parent: null,
+          span: part.kind === 'tool' ? `${part.trace_id}${part.id}` : null,
+        });
+      }
     }
     return call;
   }
 
   save(settings: JoinSettings, stale: StaleHours): void {
-    for (const [session, calls] of this.#bySession) {
-      const asked: number[] = [];
-      for (const call of calls.values()) {
-        const id = call.isChanged ? this.#write(call, settings, stale, asked) : call.stored?.id;
-        for (const span of call.spans)
-          this.#connection.prepare('INSERT OR IGNORE INTO tool_spans VALUES (unhex(?), ?)').run(span, id);
+    const connection = this.#connection;
+    const arrived = new Set(this.#linked.map(({ span }) => span));
+    for (const each of this.#linked) {
+      if (each.fingerprint !== undefined && each.parent !== null && !arrived.has(each.parent))
+        this.#keepWaiting(each.parent, each);
+    }
+    for (const span of this.#awaited) {
+      if (arrived.has(span)) connection.prepare('DELETE FROM waiting_parts WHERE parent = unhex(?)').run(span);
+    }
+
+    const sessions = new Map<number, { modes: Part[]; asked: number[] }>();
+    for (const { session, key, members } of gatherCalls(this.#linked)) {
+      const { stored, parts: before, isChanged } = this.open(session, key);
+      const parts = distinctParts(members);
+      if (!isChanged && parts.length === before.length && parts.every((part) => before.includes(part))) continue;
+      const own = sessions.get(session) ?? {
+        modes: this.#waitingFor(modesParent(session)).map(({ part }) => part),
+        asked: [],
+      };
+      sessions.set(session, own);
+      if (stored) stale.mark('calls', stored.time);
+      if (stored?.asked_at) own.asked.push(stored.asked_at);
+      if (parts.length === 0) {
+        connection.prepare('DELETE FROM calls WHERE id = ?').run(stored?.id ?? null);
+        continue;
       }
-      if (session === 0 || asked.length === 0) continue;
-      const first = Math.min(...asked);
-      const { from, to } = neighbourhood(first, Math.max(...asked), settings);
-      const prompts = this.#connection.prepare<Prompt & { id: number; time: number }>(PROMPTS).all(session, from, to);
-      for (const { id, time, lost_ms } of shareTimeLost(prompts, first, settings)) {
-        this.#connection.prepare('UPDATE calls SET lost_ms = ? WHERE id = ?').run(lost_ms, id);
-        stale.mark('calls', time);
+      const call = joinParts(parts, settings, own.modes);
+      stale.mark('calls', call.time);
+      if (call.asked_at) own.asked.push(call.asked_at);
+      const row = [
+        call.time,
+        this.#lookups.originId(call.origin),
+        this.#lookups.traits.idOf(call.traits),
+        encodeParts(parts, call, this.#lookups),
+        ...DETAIL_NAMES.map((name) => call[name]),
+      ];
+      if (stored) connection.prepare(UPDATE).run(...row, stored.id);
+      const id = stored?.id ?? connection.prepare(INSERT).run(...row, session, key).lastInsertRowid;
+      for (const { span, fingerprint } of members) {
+        if (span !== null && fingerprint !== undefined)
+          connection.prepare('INSERT OR IGNORE INTO tool_spans VALUES (unhex(?), ?)').run(span, id);
       }
+    }
+    for (const [session, { asked }] of sessions) {
+      if (session !== 0 && asked.length > 0) this.#shareTime(session, asked, settings, stale);
     }
   }
 
-  /** Adds to `asked` where the call was and is among its session's prompts. */
-  #write({ session, key, stored, parts }: OpenCall, settings: JoinSettings, stale: StaleHours, asked: number[]) {
-    if (stored?.asked_at) asked.push(stored.asked_at);
-    if (stored) stale.mark('calls', stored.time);
-    if (parts.length === 0) {
-      if (stored) this.#connection.prepare('DELETE FROM calls WHERE id = ?').run(stored.id);
-      return undefined;
+  /** `asked` are the places among the session's prompts where one has come or gone. */
+  #shareTime(session: number, asked: number[], settings: JoinSettings, stale: StaleHours): void {
+    const first = Math.min(...asked);
+    const { from, to } = neighbourhood(first, Math.max(...asked), settings);
+    const prompts = this.#connection.prepare<Prompt & { id: number; time: number }>(PROMPTS).all(session, from, to);
+    for (const { id, time, lost_ms } of shareTimeLost(prompts, first, settings)) {
+      this.#connection.prepare('UPDATE calls SET lost_ms = ? WHERE id = ?').run(lost_ms, id);
+      stale.mark('calls', time);
     }
-    const call = joinParts(parts, settings);
-    stale.mark('calls', call.time);
-    const row = [
-      call.time,
-      this.#lookups.originId(call.origin),
-      this.#lookups.traits.idOf(call.traits),
-      encodeParts(parts, call, this.#lookups),
-      ...DETAIL_NAMES.map((name) => call[name]),
-    ];
-    if (call.asked_at) asked.push(call.asked_at);
-    if (!stored) return Number(this.#connection.prepare(INSERT).run(...row, session, key).lastInsertRowid);
-    this.#connection.prepare(UPDATE).run(...row, stored.id);
-    return stored.id;
   }
 
-  #callOfSpan(span: string): OpenCall | undefined {
-    const known = this.#bySpan.get(span);
-    if (known) return known;
-    const row = this.#connection.row<[session: number, key: string]>(PARENT, span);
-    return row && this.open(...row);
+  /** Opens the call of a tool span, or else links its children that came first. Returns the parts that it has. */
+  #under(span: string): Part[] {
+    let held = this.#spans.get(span);
+    if (held) return held;
+    const owner = this.#connection.row<[session: number, key: string]>(PARENT, span);
+    held = owner ? this.open(...owner).held : [];
+    this.#spans.set(span, held);
+    for (const child of owner ? [] : this.#waitingFor(span)) {
+      this.#awaited.add(span);
+      held.push(child.part);
+      // Until its parent comes, one with a key of its own is also a part of that call.
+      const host = child.key === null ? [] : this.open(child.session, child.key).parts;
+      const hosted = host[indexOfPart(host, child.part)];
+      const at = hosted ? this.#linked.findLastIndex(({ part }) => part === hosted) : -1;
+      if (hosted) this.#linked[at] = { ...child, part: hosted };
+      else this.#linked.push(child);
+    }
+    return held;
   }
 
-  #awaitParent(parent: string, session: number, key: string | null, part: Part, fingerprint: number): boolean {
+  #waitingFor(parent: string): Linked[] {
+    return this.#connection
+      .prepare<Waiting>(WAITING)
+      .all(parent)
+      .map(({ time, session, key, part }) => ({
+        part: decodeParts(part, { time }, this.#lookups)[0] as Part,
+        session,
+        key,
+        parent,
+        span: null,
+      }));
+  }
+
+  #keepWaiting(parent: string, { part, session, key, fingerprint }: Linked): void {
     const time = Math.floor(part.time);
-    const stored = encodeParts([part], { time }, this.#lookups);
-    const origin = this.#lookups.originId(part.origin);
-    return this.#connection.prepare(WAIT).run(fingerprint, time, origin, session, key, stored, { parent }).changes > 0;
-  }
-
-  /** A tool span takes its children that came first, also from a call that they made by their own `tool_use_id`. */
-  #adopt(span: string, call: OpenCall): void {
-    this.#bySpan.set(span, call);
-    call.spans.push(span);
-    const waiting = this.#connection
-      .prepare<{ time: number; session: number; key: string | null; part: string }>(WAITING)
-      .all(span);
-    if (waiting.length === 0) return;
-    this.#connection.prepare('DELETE FROM waiting_parts WHERE parent = unhex(?)').run(span);
-    for (const { time, session, key, part: stored } of waiting) {
-      const part = decodeParts(stored, { time }, this.#lookups)[0] as Part;
-      const host = key === null ? call : this.open(session, key);
-      const index = host === call ? -1 : indexOfPart(host.parts, part);
-      if (index >= 0) {
-        host.parts.splice(index, 1);
-        host.isChanged = true;
-      }
-      if (addPart(call.parts, part)) call.isChanged = true;
-    }
+    this.#connection
+      .prepare('INSERT OR IGNORE INTO waiting_parts VALUES (unhex(?), ?, ?, ?, ?, ?, ?)')
+      .run(
+        parent,
+        fingerprint,
+        time,
+        this.#lookups.originId(part.origin),
+        session,
+        key,
+        encodeParts([part], { time }, this.#lookups),
+      );
   }
 }
