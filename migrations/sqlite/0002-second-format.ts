@@ -28,6 +28,16 @@ const STATEMENTS = [
   "ALTER TABLE blocks ADD COLUMN columns TEXT DEFAULT 'time,origin,traits,wait_ms,execution_ms,duration_ms'",
   `UPDATE blocks SET columns = 'time,origin,model,rank,cost_usd,input_tokens,output_tokens,cache_read_tokens,cache_creation_tokens'
     WHERE facts = 'usage'`,
+
+  // Users are now compared exactly.
+  'CREATE TEMP TABLE exact_roster AS SELECT * FROM roster',
+  'DROP TABLE roster',
+  'CREATE TABLE roster (user TEXT PRIMARY KEY, team TEXT NOT NULL) WITHOUT ROWID',
+  'INSERT INTO roster SELECT * FROM exact_roster',
+  'DROP TABLE exact_roster',
+  // Hours that got a record after retention had cleared them of command text.
+  'CREATE TABLE uncleared_hours (hour INTEGER PRIMARY KEY)',
+  "INSERT INTO documents SELECT 'unscrubbed', 'archive', '{}' FROM archive LIMIT 1",
 ];
 
 export async function up(db: Kysely<unknown>): Promise<void> {

@@ -2,6 +2,7 @@ import { filtersInWords, type Limits } from '../insights/asking/limits.ts';
 import type { Question } from '../insights/asking/question.ts';
 import { readSelection } from '../insights/asking/selection.ts';
 import type { Selection, StoreReader } from '../store/contract.ts';
+import type { Fault } from '../store/faults.ts';
 import { wholeDays } from './access/aggregates.ts';
 import { limitedReader } from './access/limited-reader.ts';
 import { INNER_QUESTIONS } from './inner-questions.ts';
@@ -19,6 +20,7 @@ export interface Ask {
   readonly format: string;
   readonly now: number;
   readonly limits?: Limits | undefined;
+  readonly fault?: Fault | undefined;
 }
 
 export interface Reply {
@@ -29,7 +31,10 @@ export interface Reply {
 export type Answerer = (ask: Ask) => Promise<Reply>;
 
 /** Every question reaches the store through here. */
-export async function answer(store: StoreReader, { path, query, body, format, now, limits }: Ask): Promise<Reply> {
+export async function answer(
+  store: StoreReader,
+  { path, query, body, format, now, limits, fault }: Ask,
+): Promise<Reply> {
   const question = [...QUESTIONS, ...INNER_QUESTIONS].find((each) => each.path === path) as Question;
   // Days of other zones overlap, and two answers for them would differ by an hour or less.
   const inZone = limits?.aggregates ? { ...query, tz: 'UTC' } : query;
@@ -39,6 +44,7 @@ export async function answer(store: StoreReader, { path, query, body, format, no
     body,
     now,
     limits,
+    fault,
     zone,
     selection: limits?.aggregates ? { ...selection, ...wholeDays(selection, now) } : selection,
   });

@@ -1,3 +1,4 @@
+import { createInterface } from 'node:readline';
 import { printable } from '../insights/rows/in-words.ts';
 
 export { printable };
@@ -54,4 +55,13 @@ export function sections(...all: Section[]): string {
 export function cut(text: string, length = 70): string {
   const characters = [...text];
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;
+}
+
+export async function agrees(): Promise<boolean> {
+  process.stdout.write('Go ahead? [y/N] ');
+  const lines = createInterface({ input: process.stdin });
+  const { value = '' } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  if (!process.stdin.isTTY) process.stdout.write('\n');
+  return /^y(es)?$/i.test(value.trim());
 }

@@ -1,3 +1,6 @@
+import { RESOURCE_PREFIX } from '../calls/dimensions.ts';
+import { caseless } from '../calls/person.ts';
+import { attributeKind } from '../sources/privacy/attribute-kinds.ts';
 import type { DocumentChange, StoreReader } from '../store/contract.ts';
 import { type Kind, removed } from './documents.ts';
 
@@ -13,20 +16,32 @@ const PAGE = 100;
 const textsIn = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : value && typeof value === 'object' ? Object.values(value).flatMap(textsIn) : [];
 
+const isPersonal = (dimension: string) =>
+  dimension === 'user' ||
+  (dimension.startsWith(RESOURCE_PREFIX) && attributeKind(dimension.slice(RESOURCE_PREFIX.length)) === 'personal');
+
 /**
- * The changes, for `putDocuments`, that remove each stored run and alert message in which one of a person's ids stands
- * as a word. Reports list no people, so these are the runs that were filtered by the person, or quote a rule with the id.
+ * The changes, for `putDocuments`, that remove each stored run and alert message that names a person by one of their
+ * caseless ids. Reports list no people, so these are the runs that were filtered by the person, or quote a rule with
+ * their email. A bare login counts only in a filter, since it may be any word.
  */
 export async function forgetInReports(store: StoreReader, ids: readonly string[]): Promise<DocumentChange[]> {
-  const escaped = ids.filter((id) => id !== '').map((id) => id.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  if (escaped.length === 0) return [];
-  const named = new RegExp(`(?<!\\w)(?:${escaped.join('|')})(?!\\w)`, 'i');
+  const emails = ids.filter((id) => id.includes('@'));
+  const names = (document: { filters?: Record<string, unknown> }) =>
+    Object.entries(document.filters ?? {}).some(
+      ([dimension, values]) => isPersonal(dimension) && textsIn(values).some((value) => ids.includes(caseless(value))),
+    ) ||
+    textsIn(document).some((text) =>
+      caseless(text)
+        .split(/[^\p{L}\p{M}\p{N}_.+@-]+/u)
+        .some((word) => emails.includes(word.replace(/\.$/, ''))),
+    );
   const changes = new Map<string, DocumentChange>();
   for (const kinds of REMOVED_TOGETHER) {
     let page = await store.documents(kinds[0], { limit: PAGE });
     for (; page.length > 0; page = await store.documents(kinds[0], { limit: PAGE, before: page.at(-1)?.id })) {
       for (const { id, body } of page) {
-        if (!textsIn(JSON.parse(body)).some((text) => named.test(text))) continue;
+        if (!names(JSON.parse(body))) continue;
         for (const kind of kinds) changes.set(`${kind} ${id}`, removed(kind, id));
       }
     }

@@ -7,7 +7,14 @@ import { exportLines } from '../insights/export-lines.ts';
 import { invalid, Problem } from '../runtime/problem.ts';
 import { type Privacy, pseudonym } from '../sources/privacy/privacy.ts';
 import type { Range, StoreReader, StoreWriter } from '../store/contract.ts';
-import { PRIVACY_SETTINGS, PSEUDONYM_PROOF, UNSCRUBBED } from '../store/own-documents.ts';
+import {
+  DAMAGE,
+  PRIVACY_SETTINGS,
+  PROBE,
+  PSEUDONYM_PROOF,
+  RETENTION_CLOCK,
+  UNSCRUBBED,
+} from '../store/own-documents.ts';
 import { DAY } from '../store/tallies/time-buckets.ts';
 import { obeyPrivacy } from './kept-privacy.ts';
 import { withReader } from './open-configured.ts';
@@ -30,6 +37,9 @@ const State = Type.Partial(
 );
 type State = Static<typeof State>;
 
+/** These describe the store, and not what it holds. */
+const STAYING = [UNSCRUBBED.kind, RETENTION_CLOCK.kind, DAMAGE.kind, PROBE.kind];
+
 const checksumOf = (state: unknown) => textHash(JSON.stringify(state));
 const lineOf = (state: State) =>
   JSON.stringify({ resourceLogs: [], toolscope: { version: VERSION, checksum: checksumOf(state), state } });
@@ -50,7 +60,7 @@ export async function* exportStore(store: StoreReader, range: Range, isWhole: bo
     yield lineOf({ sealed_day: { day, groups, tallies: Buffer.from(tallies).toString('base64') } });
   }
   for (const document of isWhole ? documents : [])
-    if (!isOfPrivacy(document) && document.kind !== UNSCRUBBED.kind) yield lineOf({ document });
+    if (!isOfPrivacy(document) && !STAYING.includes(document.kind)) yield lineOf({ document });
   yield* exportLines(store, range);
   if ((await store.watermark()) > Math.max(watermark, range.from))
     throw new Problem('unavailable', 'retention pruned a day while it was exported: run this again');

@@ -1,24 +1,35 @@
 import type { Config } from '../config/options.ts';
+import { type Found, findPerson, type Shared } from '../insights/find-person.ts';
 import { forgetInReports } from '../reports/forget-in-reports.ts';
 import { pseudonym } from '../sources/privacy/privacy.ts';
 import { withExistingWriter, withReader } from './open-configured.ts';
 import { pseudonymKeyOf } from './pseudonym-key.ts';
 
-/** Removes whoever has one of `users` as an id or pseudonym from the configured store, which may be in use. */
-export async function forgetPerson(config: Config, users: readonly string[]) {
+export interface Forgetting extends Found {
+  readonly reports: number;
+  readonly isInRoster: boolean;
+  /** Removes all this from the store, which may be in use. */
+  carryOut(): Promise<void>;
+}
+
+/** Finds whoever has one of `users` as an id or pseudonym in the configured store. */
+export async function planForgetting(config: Config, users: readonly string[], shared: Shared): Promise<Forgetting> {
   const key = await pseudonymKeyOf(config);
   const named = key ? [...users, ...users.map((user) => pseudonym(user, key))] : users;
-  return withExistingWriter(config, async (store) => {
-    const forgetReports = async (ids: readonly string[]) => {
-      const changes = await withReader(config, (reader) => forgetInReports(reader, ids));
-      await store.putDocuments(changes);
-      return new Set(changes.map(({ id }) => id)).size;
+  return withReader(config, async (reader) => {
+    const found = await findPerson(reader, named, shared);
+    const changes = await forgetInReports(reader, found.ids);
+    const roster = await reader.roster();
+    return {
+      ...found,
+      reports: new Set(changes.map(({ id }) => id)).size,
+      isInRoster: found.erasure.users.some((user) => roster.has(user)),
+      carryOut: () =>
+        withExistingWriter(config, async (store) => {
+          // Reports go first, because forgetting ends by erasing free space.
+          await store.putDocuments(changes);
+          await store.forget(found.erasure);
+        }),
     };
-    // Reports go first, because forgetting ends by erasing free space. The records then give the person's other ids.
-    const reports = await forgetReports(named);
-    const { records, ids } = await store.forget(named);
-    const more = await forgetReports(ids);
-    if (more > 0) await store.forget(named);
-    return { records, reports: reports + more };
   });
 }

@@ -3,6 +3,7 @@ import type { Config } from '../config/options.ts';
 import { storeAddress } from '../config/store-address.ts';
 import { invalid } from '../runtime/problem.ts';
 import type { StoreReader, StoreWriter } from '../store/contract.ts';
+import { whenUnlocked } from '../store/faults.ts';
 import { openReader, openWriter } from '../store/open-store.ts';
 
 /** Reads the configured store, which must exist, in this thread. */
@@ -30,9 +31,26 @@ export async function openConfiguredWriter(config: Config): Promise<StoreWriter>
   );
 }
 
+/** For a command, which unlike an export can wait for as long as another process has the store locked. */
 export async function withWriter<T>(config: Config, use: (store: StoreWriter) => Promise<T>): Promise<T> {
   const store = await openConfiguredWriter(config);
-  return use(store).finally(() => store.close());
+  let hasWaited = false;
+  const onWait = () => {
+    if (!hasWaited) console.error('toolscope: waiting for another process, which has the database locked');
+    hasWaited = true;
+  };
+  const patient =
+    <Args extends unknown[], Result>(method: (...args: Args) => Promise<Result>) =>
+    (...args: Args) =>
+      whenUnlocked(() => method(...args), onWait);
+  return use({
+    ...store,
+    write: patient(store.write),
+    putDocuments: patient(store.putDocuments),
+    setRoster: patient(store.setRoster),
+    restore: patient(store.restore),
+    rebuild: patient(store.rebuild),
+  }).finally(() => store.close());
 }
 
 /** For work that would be pointless on a new store, where a mistyped name should not create one. */

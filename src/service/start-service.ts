@@ -22,6 +22,7 @@ import { decidePrivacy, followPrivacy, obeyPrivacy } from './kept-privacy.ts';
 import { assertFree, listen, portsOf } from './listen.ts';
 import { openConfiguredWriter } from './open-configured.ts';
 import { startPruning } from './start-pruning.ts';
+import { addHealthRoutes, StoreHealth } from './store-health.ts';
 import { tlsOf } from './tls-of.ts';
 
 export interface Service {
@@ -71,15 +72,17 @@ export async function startService(config: Config, now: () => number = Date.now)
     const app = buildApp({ logger: { level: config.log_level, stream: process.stderr }, https: tls.https });
     const routes = addGuard(app, access, ingest);
     for (const change of changes) app.log.warn(change);
-    ingest.on('failed', (error) => app.log.error({ err: error }, 'an export was not stored; its client will retry'));
+    const health = new StoreHealth(store, app.log);
+    closers.push(() => health.close());
+    ingest.on('failed', (error) => health.failed(error)).on('committed', () => health.stored());
     // The roster comes first, because retention seals each day with the teams that it finds.
     if (config.roster) closers.push(await followRoster(config.roster, privacy.pseudonymKey, store, app.log));
-    if (config.role === 'main') closers.push(startPruning(store, config, now, app.log));
+    if (config.role === 'main') closers.push(await startPruning(store, config, now, app.log));
     await addOpenApi(app);
     await addDashboard(app);
-    app.get('/healthz', { schema: { hide: true } }, async () => ({ status: 'ok' }));
+    addHealthRoutes(app, health);
     await app.register(async (scope) => httpReceiver(scope, ingest));
-    addQuestionRoutes(app, readers.answer, now);
+    addQuestionRoutes(app, health.around(readers.answer), now);
     const host: ReportHost = {
       store,
       now,
@@ -89,7 +92,7 @@ export async function startService(config: Config, now: () => number = Date.now)
         return JSON.parse(new TextDecoder().decode(body));
       },
     };
-    const metrics = metricsOf(ingest, Object.keys(config.destinations ?? {}), host);
+    const metrics = metricsOf(ingest, () => health.fault(), Object.keys(config.destinations ?? {}), host);
     app.get('/metrics', { schema: { hide: true } }, async (_, reply) => reply.type(METRICS_TYPE).send(await metrics()));
     await Promise.all([app.ready(), warm]);
 

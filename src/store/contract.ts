@@ -6,6 +6,7 @@ import type { Amounts } from '../calls/usage.ts';
 import type { Signal } from '../otlp/records.ts';
 import type { Rejections } from '../otlp/rejections.ts';
 import type { Entry } from '../sources/entry.ts';
+import type { Fault } from './faults.ts';
 import type { Rollup } from './tallies/rollup.ts';
 import type { Tally } from './tallies/tally.ts';
 import type { Interval } from './tallies/time-buckets.ts';
@@ -34,11 +35,10 @@ export interface StoreWriter {
   restore(lasting: Lasting): Promise<void>;
   /** One small step of retention. Resolves with whether more is left to do. */
   prune(retention: Retention): Promise<boolean>;
-  /**
-   * Removes every record, call and request of the person whom any of `ids` names, and leaves no copy in free space.
-   * Resolves with all the ids that their records had, so that the caller can clear documents of them.
-   */
-  forget(ids: readonly string[]): Promise<{ records: number; ids: string[] }>;
+  /** Removes the records and all that was made from them, and leaves no copy in free space. Other writers go on. */
+  forget(erasure: Erasure): Promise<void>;
+  /** Throws if it can tell at once, without writing, that a write would fail or be lost. */
+  check(): void;
   /** Finishes what is in flight. */
   close(): Promise<void>;
 }
@@ -74,8 +74,10 @@ export interface StoreReader {
   ): Promise<StoredSession[]>;
   /** Each distinct origin of a session or call in the range, with its last time. */
   senders(selection: Selection): Promise<{ origin: Origin; last: number }[]>;
-  /** Archived records, each once, in chunks ordered by falling `last`. A chunk may reach outside the range. */
-  archive(range: Range, only?: { signal: Signal; names?: readonly string[] }): AsyncIterable<Chunk>;
+  /** Archived records, each once, in chunks ordered by falling `last`. A chunk may have more than was asked for. */
+  archive(range: Range, only?: ArchiveFilter): AsyncIterable<Chunk>;
+  /** The chunks of the archive that are known to be unreadable, which every other method passes over. */
+  damaged(): Promise<Damage[]>;
   /** Documents of a kind by falling id. */
   documents(kind: string, page?: { id?: string; before?: string; limit?: number }): Promise<StoredDocument[]>;
   roster(): Promise<Roster>;
@@ -171,6 +173,32 @@ export interface StoredSession {
   readonly team: string | null;
 }
 
+export interface ArchiveFilter {
+  readonly signal?: Signal;
+  readonly names?: readonly string[];
+  /** Records that have one of these ASCII texts, in any case. */
+  readonly mentioning?: readonly string[] | undefined;
+}
+
+export interface Damage {
+  readonly name: string;
+  readonly first: number;
+  readonly last: number;
+  readonly records: number;
+}
+
+export type ErasedRecord = Pick<Entry, 'time' | 'fingerprint' | 'session'> & Pick<Origin, 'user'>;
+
+/** All that is stored of a person. */
+export interface Erasure {
+  /** In groups, which are best removed in this order. */
+  readonly records: readonly (readonly ErasedRecord[])[];
+  /** A shared one also has records that stay. */
+  readonly sessions: readonly (Range & { readonly id: string; readonly isShared: boolean })[];
+  /** The values of `user` that no record keeps. */
+  readonly users: readonly string[];
+}
+
 export interface Chunk {
   readonly signal: Signal;
   /** No record in this chunk, or in a later one, is newer. */
@@ -213,4 +241,6 @@ export interface Summary {
   /** Wait and execution spans that belong to no call, because their parent has not arrived. */
   readonly unjoinedParts: number;
   readonly bytes: number;
+  /** What the system says of the store's disk, where it can be asked. */
+  readonly fault?: Fault | undefined;
 }

@@ -4,3 +4,8 @@ export const PRIVACY_SETTINGS = { kind: 'privacy', id: 'settings' };
 export const UNSCRUBBED = { kind: 'unscrubbed', id: 'archive' };
 /** Shows which key made a store's pseudonyms, without giving it away. */
 export const PSEUDONYM_PROOF = { kind: 'pseudonyms', id: 'key' };
+export const RETENTION_CLOCK = { kind: 'retention_clock', id: 'main' };
+/** One for each damaged chunk that was removed from the archive. */
+export const DAMAGE = { kind: 'damaged_chunk' };
+/** Written and removed to see whether a store takes writes again. */
+export const PROBE = { kind: 'probe', id: 'write' };

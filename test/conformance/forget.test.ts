@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load-config.ts';
+import { planForgetting } from '../../src/service/forget-person.ts';
 import { withWriter } from '../../src/service/open-configured.ts';
 import { DAY } from '../../src/store/tallies/time-buckets.ts';
 import { answersOf } from '../support/answers.ts';
@@ -10,7 +11,7 @@ import { log, logs, metrics, point, tool, traces, wait } from '../support/record
 import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
 import { archiveText, fileText } from '../support/stored-text.ts';
-import { prune } from '../support/with-store.ts';
+import { prune, rebuild } from '../support/with-store.ts';
 
 async function forget(service, user, env = {}) {
   const { code, stdout, stderr } = await toolscope(['forget', '--user', user, ...flagsOf(service.store)], { env });
@@ -55,6 +56,68 @@ test('their other ids go too, but not the others who share their machine', async
   expect(await archiveText(service.store)).not.toContain('account-of-ann');
   expect(await service.get('/status')).toMatchObject({ unjoined_parts: 0, rows: [{ count: 1 }] });
   expect((await service.get('/usage?group_by=user')).rows).toEqual([]);
+});
+
+/** Resolves with the calls that are left. */
+async function leftAfter(senders, user, shared = undefined) {
+  const service = await serve();
+  await service.send(traces(senders.map((ids, n) => tool(n + 1, { 'session.id': `s${n + 1}`, ...ids }))));
+  await (await planForgetting(loadConfig(service.store, {}), [user], shared)).carryOut();
+  const left = async () =>
+    (await service.get('/calls')).rows.map(({ tool_use_id }) => Number(tool_use_id.slice(6))).sort();
+  const before = await left();
+  await rebuild(service.store);
+  expect(await left()).toEqual(before);
+  return before;
+}
+const ANN = { 'user.email': 'ann@example.com', 'user.id': 'm1' };
+const SIGN_IN = { 'user.email': 'team@example.com', 'user.account_uuid': 'account' };
+
+test("an id is followed only where it is that person's alone", async () => {
+  const senders = [
+    { ...SIGN_IN, 'enduser.id': 'ann', 'user.id': 'm1', 'git.email': 'ann@example.com' },
+    { 'user.id': 'm1' },
+    { ...SIGN_IN, 'enduser.id': 'bob', 'user.id': 'm2' },
+    { ...SIGN_IN, 'user.id': 'm3' },
+    { 'git.email': 'Ann@example.com' },
+    { 'session.id': 's1' },
+  ];
+  expect(await leftAfter(senders, 'ann')).toEqual([2, 3, 4]);
+});
+
+test('a person is found by their login, and the rest of a session that they share stays', async () => {
+  const senders = [
+    { 'process.owner': 'ann', 'user.id': 'm1' },
+    { 'process.owner': 'bob', 'user.id': 'm1', 'session.id': 's1' },
+    { 'process.owner': 'ann', 'user.id': 'm1', 'session.id': undefined },
+    { 'process.owner': 'bob', 'user.id': 'm1', 'session.id': undefined },
+  ];
+  expect(await leftAfter(senders, 'ann')).toEqual([2, 4]);
+});
+
+test('an id that names several people is refused, unless it is said whom to take', async () => {
+  const colleagues = ['ann', 'bob'].map((name) => ({ ...SIGN_IN, 'enduser.id': name }));
+  await expect(leftAfter(colleagues, 'team@example.com')).rejects.toThrow('names several people (ann, bob)');
+  await expect(leftAfter([ANN, { 'user.id': 'm1' }], 'm1')).rejects.toThrow('someone without a name');
+  expect(await leftAfter([ANN, { 'user.id': 'm1' }], 'm1', 'anonymous')).toEqual([1]);
+  expect(await leftAfter([ANN, { 'user.id': 'm1' }, { 'user.id': 'm2' }], 'm1', 'all')).toEqual([3]);
+});
+
+test('a dry run says what would go, and a name that is also a word takes no report along', async () => {
+  const service = await serve();
+  await service.send(
+    traces([tool(1, { 'enduser.id': 'claude', 'user.id': 'm1' }), tool(2, { 'user.id': 'm1', 'session.id': 'b' })]),
+  );
+  const body = JSON.stringify({ headline: 'Claude Code ran claude', filters: { team: ['claude'] }, deliveries: [] });
+  await withWriter(loadConfig(service.store, {}), (writer) =>
+    writer.putDocuments([{ kind: 'report_run', id: '1', body }]),
+  );
+  const { stdout } = await toolscope(['forget', '--user', 'claude', '--dry-run', ...flagsOf(service.store)]);
+  expect(stdout).toBe(`This removes 1 record in 1 session, all that was made from them, and 0 stored reports.
+Their ids: claude
+Kept, as perhaps someone else's: 1 other record with m1
+`);
+  expect(await usersOf(service)).toEqual(['claude', 'm1']);
 });
 
 test('an id may be a number, or stand in the resource', async () => {

@@ -13,6 +13,7 @@ test('a database that another process has locked', async () => {
     fail: () => other.exec('BEGIN EXCLUSIVE'),
     recover: () => other.exec('ROLLBACK'),
     cause: 'locked by another process',
+    code: 'store_locked',
   });
   expect(service.output.stderr).toContain('locked by another process');
 });
@@ -25,5 +26,6 @@ test.skipIf(spawnSync('prlimit', ['--version']).error)('files that cannot grow',
     fail: () => limit(statSync(`${service.file}-wal`).size + 500_000),
     recover: () => limit('unlimited'),
     cause: 'the disk is full',
+    code: 'disk_failing',
   });
 });

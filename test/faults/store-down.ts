@@ -11,7 +11,7 @@ const batch = (number) =>
   );
 
 /** Exports go on until `fail` makes one fail. Clients are told to retry, reads go on, and after `recover` all is stored once. */
-export async function expectRecovery(service, { fail, recover, cause }) {
+export async function expectRecovery(service, { fail, recover, cause, code }) {
   expect(await exportRequest(service, 'grpc', batch(0))).toEqual(OK);
   await fail();
   let stored = 1;
@@ -27,7 +27,18 @@ export async function expectRecovery(service, { fail, recover, cause }) {
   expect((await service.get('/bash/classes')).total.calls).toBe(100 * acknowledged);
   expect((await fetch(`${service.url}/healthz`)).status).toBe(200);
 
+  const readiness = async () => (await fetch(`${service.url}/readyz`)).json();
+  await expect.poll(readiness, { timeout: 10_000 }).toMatchObject({ cause: code });
+  expect(await service.get('/status')).toMatchObject({
+    fault: { cause: code },
+    findings: expect.arrayContaining([expect.objectContaining({ code })]),
+  });
+  expect(await (await fetch(`${service.url}/metrics`)).text()).toContain(`toolscope_store_fault{cause="${code}"} 1`);
+  expect(service.output.stderr.match(/told to retry/g)).toHaveLength(1);
+  expect(service.output.stderr).not.toContain('stack');
+
   await recover();
+  await expect.poll(readiness, { timeout: 10_000 }).toEqual({ status: 'ok' });
   expect(await retry()).toEqual([OK, OK, OK]);
   const { rows } = await service.get('/stats?group_by=bash_argv0');
   expect(rows.map((row) => [row.calls, row.succeeded])).toEqual(Array(stored + 3).fill([100, 100]));

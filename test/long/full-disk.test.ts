@@ -21,5 +21,6 @@ test('a disk that is really full', async ({ skip }) => {
     },
     recover: () => rmSync(filler),
     cause: 'the disk is full',
+    code: 'disk_full',
   });
 });

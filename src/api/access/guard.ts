@@ -20,7 +20,7 @@ declare module 'fastify' {
 }
 
 /** The routes that hold no data: the health check, the API's documentation, and the dashboard's files. */
-const PUBLIC_ROUTE = /^\/(\*|healthz|docs(\/.*)?|assets\/.*|index\.html|favicon\.\w+)?$/;
+const PUBLIC_ROUTE = /^\/(\*|healthz|readyz|docs(\/.*)?|assets\/.*|index\.html|favicon\.\w+)?$/;
 const OTLP_ROUTE = /^\/v1\/(traces|logs|metrics)$/;
 
 /** Says whether a connection may use a door that has no tokens. */

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import { Option } from 'commander';
 import type { Config } from '../../config/options.ts';
 import { serviceUrl } from '../../config/service-url.ts';
@@ -7,6 +6,7 @@ import { clientSettings } from '../../sources/claude-code/client-settings.ts';
 import { command } from '../command.ts';
 import { planService, planServiceUndo, SERVICE_OPTIONS } from '../setup/plan-service.ts';
 import { planSettings, planSettingsUndo } from '../setup/plan-settings.ts';
+import { agrees } from '../terminal.ts';
 
 type Flags = Partial<Record<'undo' | 'yes' | 'dryRun' | 'details' | 'replace' | 'service', boolean>> & {
   config?: string;
@@ -47,13 +47,4 @@ async function planSetup(config: Config, { details, replace = false, service, co
   const settings = planSettings(wanted, endpoint, replace);
   const configFile = file ?? (process.env.TOOLSCOPE_CONFIG || undefined);
   return [settings, service && !config.url ? await planService(config, configFile) : undefined];
-}
-
-async function agrees(): Promise<boolean> {
-  process.stdout.write('Go ahead? [y/N] ');
-  const lines = createInterface({ input: process.stdin });
-  const { value = '' } = await lines[Symbol.asyncIterator]().next();
-  lines.close();
-  if (!process.stdin.isTTY) process.stdout.write('\n');
-  return /^y(es)?$/i.test(value.trim());
 }

@@ -1,5 +1,6 @@
 import type { Static, TObject, TProperties, TSchema } from 'typebox';
 import type { Selection, StoreReader } from '../../store/contract.ts';
+import type { Fault } from '../../store/faults.ts';
 import type { Limits } from './limits.ts';
 
 /** Names with their descriptions. Any `resource.<key>` goes with them. */
@@ -16,6 +17,8 @@ export interface Asked<Query = unknown, Body = unknown> {
   readonly now: number;
   /** Those of a limited token. The store that a question is given already keeps to them. */
   readonly limits?: Limits | undefined;
+  /** Why the service that was asked stores no exports. */
+  readonly fault?: Fault | undefined;
 }
 
 /** An answer as text of another kind than JSON. */

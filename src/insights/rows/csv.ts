@@ -16,7 +16,9 @@ function csvLine(given: readonly unknown[]): string {
   const cells = given.map((cell) => (typeof cell === 'object' && cell !== null ? JSON.stringify(cell) : cell));
   const quoted = holds(cells, OTHER_SEPARATOR);
   const disarm = (cell: unknown) => (typeof cell === 'string' ? cell.replace(INNER_FORMULA, "$1'$2") : cell);
-  return stringify([quoted && holds(cells, ENDS_QUOTES) ? cells.map(disarm) : cells], {
+  // An empty last cell reads as an escaped quote, and leaves the line open.
+  const mayBeSplit = quoted && (holds(cells, ENDS_QUOTES) || (cells.at(-1) ?? '') === '');
+  return stringify([mayBeSplit ? cells.map(disarm) : cells], {
     escape_formulas: true,
     record_delimiter: '\r\n',
     quoted,

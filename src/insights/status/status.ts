@@ -5,6 +5,7 @@ import { SIGNALS, type Signal } from '../../otlp/records.ts';
 import { VERSION } from '../../runtime/package-files.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { QUERY_LIMITS, type StoreReader, type Summary } from '../../store/contract.ts';
+import { FAULTS } from '../../store/faults.ts';
 import { DUPLICATES_COUNTER } from '../../store/refused-entries.ts';
 import { DAY } from '../../store/tallies/time-buckets.ts';
 import { unlessForbidden } from '../asking/limits.ts';
@@ -15,6 +16,7 @@ import { checkCommands, checkSignals } from './check-clients.ts';
 import { checkDelivery, rejections } from './check-delivery.ts';
 import { checkLimits } from './check-limits.ts';
 import { checkSdkContent } from './check-sdk-content.ts';
+import { faultFinding, storeFindings } from './check-store.ts';
 import { Coverage, coverageFindings, coverageOf } from './coverage.ts';
 import { type Check, Finding } from './finding.ts';
 
@@ -60,6 +62,10 @@ export const status = question({
     version: Type.String(),
     generated: Type.Boolean({ description: 'Whether this is the demo, whose traffic is generated' }),
     findings: Type.Array(Finding),
+    fault: nullable(
+      Type.Object({ cause: choice(Object.keys(FAULTS), 'Also the code of its finding'), message: Type.String() }),
+      'Why exports are not stored right now',
+    ),
     calls: Type.Integer(),
     since: nullable(Time, 'The time of the first record; for a limited token, the day of its first call'),
     last_received: nullable(Time, 'When a record of Claude Code or the Claude SDK last arrived'),
@@ -83,8 +89,9 @@ export const status = question({
       { description: 'What the archive holds. Empty for a limited token' },
     ),
   }),
-  async ask(store, { selection, now, limits }) {
+  async ask(store, { selection, now, limits, ...asked }) {
     const summary = await store.summary();
+    const fault = asked.fault ?? summary.fault ?? null;
     const counter = (name: string) => summary.counters[name] ?? { count: 0, last: 0 };
     const lastReceived = Math.max(...SIGNALS.map((signal) => counter(receivedCounter(signal)).last));
     const unlessLimited = (figure: number) => (limits ? null : figure);
@@ -94,7 +101,13 @@ export const status = question({
     return {
       version: VERSION,
       generated: counter(GENERATED_COUNTER).count > 0,
-      findings: [...(await findingsOf(store, summary, { selection, now, limits })), ...coverageFindings(coverage)],
+      findings: [
+        ...(fault ? [faultFinding(fault)] : []),
+        ...(await findingsOf(store, summary, { selection, now, limits })),
+        ...coverageFindings(coverage),
+        ...((await unlessForbidden(() => storeFindings(store))) ?? []),
+      ],
+      fault,
       calls: (await store.tallyCalls(selection, { by: [] })).groups[0]?.tally.counts().calls ?? 0,
       since: summary.records.length > 0 ? isoTime(Math.min(...summary.records.map(({ first }) => first))) : null,
       last_received: lastReceived > 0 ? isoTime(lastReceived) : null,

@@ -1,5 +1,6 @@
 import { Gauge, Histogram, Registry } from 'prom-client';
 import type { Ingest } from '../../ingest/ingest.ts';
+import { FAULTS, type Fault } from '../../store/faults.ts';
 import { saved } from '../documents.ts';
 import type { ReportHost } from '../host.ts';
 import { MARKS_ID, type Marks, metricFigures } from './metric-figures.ts';
@@ -19,11 +20,22 @@ function highest(...all: Marks[]): Marks {
 }
 
 /** Starts to watch ingest, and returns what makes the text of `/metrics`. Scrapes that overlap share one reading. */
-export function metricsOf(ingest: Ingest, destinations: readonly string[], host: ReportHost): () => Promise<string> {
+export function metricsOf(
+  ingest: Ingest,
+  faultNow: () => Fault | undefined,
+  destinations: readonly string[],
+  host: ReportHost,
+): () => Promise<string> {
   const own = new Registry();
   const gauge = (name: string, help: string) => new Gauge({ name, help, registers: [own] });
   const queue = gauge('toolscope_queue_bytes', 'Exports that are held and not yet stored');
   const readable = gauge('toolscope_store_readable', 'Whether the store answered; without it, its metrics are absent');
+  const faults = new Gauge({
+    name: 'toolscope_store_fault',
+    help: 'Whether exports are told to retry, for this cause',
+    labelNames: ['cause'],
+    registers: [own],
+  });
   const memory = gauge('process_resident_memory_bytes', 'Resident memory');
   gauge('process_start_time_seconds', 'When the process started').set(Math.round(performance.timeOrigin / 1000));
   const commits = new Histogram({
@@ -47,6 +59,8 @@ export function metricsOf(ingest: Ingest, destinations: readonly string[], host:
   async function scrape(): Promise<string> {
     const stored = await fromStore().catch((error) => host.warn({ err: error }, 'the store gave no metrics'));
     readable.set(stored ? 1 : 0);
+    const fault = faultNow();
+    for (const cause of Object.keys(FAULTS)) faults.set({ cause }, Number(cause === fault?.cause));
     queue.set(ingest.queuedBytes);
     memory.set(process.memoryUsage.rss());
     return Registry.merge(stored ? [own, stored] : [own]).metrics();

@@ -2,7 +2,9 @@ import { createQueryId, DefaultQueryCompiler, type RawBuilder } from 'kysely';
 
 export type Sql = RawBuilder<unknown>;
 
-/** ClickHouse takes at most 128 KiB in one parameter, which is some 8,000 of our numbers. */
+/** ClickHouse takes at most 128 KiB in one parameter, where a character may be escaped. */
+const MOST_BOUND_BYTES = 60_000;
+/** Keeps a statement's parameters well within the 1 MiB of a URL. */
 const MOST_LISTED = 5000;
 
 /** A bound value is a text, a whole number, or a list of either that is not empty. */
@@ -13,6 +15,14 @@ function typeOf(value: unknown): string {
 
 class Compiler extends DefaultQueryCompiler {
   protected override appendValue(value: unknown): void {
+    if (Array.isArray(value) && value.length > 1 && Buffer.byteLength(JSON.stringify(value)) > MOST_BOUND_BYTES) {
+      for (const [index, half] of slices(value, Math.ceil(value.length / 2)).entries()) {
+        this.append(index === 0 ? 'arrayConcat(' : ', ');
+        this.appendValue(half);
+      }
+      this.append(')');
+      return;
+    }
     this.addParameter(value);
     this.append(`{p${this.numParameters}:${typeOf(value)}}`);
   }

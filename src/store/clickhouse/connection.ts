@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type ClickHouseClient, ClickHouseLogLevel, type ClickHouseSettings, createClient } from '@clickhouse/client';
 import { sql } from 'kysely';
 import { Problem } from '../../runtime/problem.ts';
@@ -19,18 +20,26 @@ const SETTINGS: ClickHouseSettings = {
   output_format_json_quote_64bit_integers: 0,
   max_partitions_per_insert_block: '0',
   do_not_merge_across_partitions_select_final: 1,
-  mutations_sync: '2',
+  mutations_sync: '1',
+  // Its logs would keep the values of filters, and the ids that `forget` looks for.
+  log_queries_cut_to_length: '1',
   allow_nondeterministic_mutations: 1,
   cancel_http_readonly_queries_on_client_close: 1,
 };
 
-/** A write must be there for the next read, so both go to the first replica that is up, and writes reach a majority. */
+/**
+ * A write must be there for the next read. So writes reach a majority, one at a time in each table, and a replica that
+ * lacks one refuses to be read. Nothing waits for a replica that is down: it catches up when it is back.
+ */
 const CLUSTER_SETTINGS: ClickHouseSettings = {
   distributed_foreground_insert: 1,
   insert_quorum: 'auto',
+  insert_quorum_parallel: 0,
+  select_sequential_consistency: '1',
   load_balancing: 'in_order',
   prefer_localhost_replica: 0,
-  alter_sync: '2',
+  alter_sync: '1',
+  distributed_ddl_output_mode: 'throw_only_active' as 'throw',
   distributed_ddl_task_timeout: String(LONGEST_MS / 1000),
 };
 
@@ -91,12 +100,31 @@ export class Connection {
     if (!first) return;
     const columns = (await this.#columnsOf(table)).filter(({ name }) => name in first);
     const names = sql.join(columns.map(({ name }) => sql.id(name)));
-    await this.run(sql`INSERT INTO ${sql.id(table)} (${names}) FORMAT RowBinary`, {}, encodeRows(columns, rows));
+    const body = encodeRows(columns, rows);
+    for (const end = performance.now() + this.#timeoutMs; ; await sleep(10 + Math.random() * 40)) {
+      try {
+        return void (await this.run(sql`INSERT INTO ${sql.id(table)} (${names}) FORMAT RowBinary`, {}, body));
+      } catch (error) {
+        const isBehindAnother = (error as Error).message.includes('UNSATISFIED_QUORUM_FOR_PREVIOUS_WRITE');
+        if (!isBehindAnother || performance.now() > end) throw error;
+      }
+    }
   }
 
-  /** Rewrites the files that hold such rows, and waits for it. */
-  async remove(table: string, where: Sql): Promise<void> {
-    await this.run(sql`ALTER TABLE ${this.local(table)} ${this.onCluster} DELETE WHERE ${where}`);
+  remove(table: string, where: Sql): Promise<void> {
+    return this.mutate(table, sql`DELETE WHERE ${where}`);
+  }
+
+  /** Rewrites the files that a change touches, and waits until every replica that is up has done so. */
+  async mutate(table: string, change: Sql): Promise<void> {
+    await this.run(sql`ALTER TABLE ${this.local(table)} ${this.onCluster} ${change}`);
+    if (this.cluster === null) return;
+    const pending = sql`SELECT 1 FROM clusterAllReplicas(${sql.lit(this.cluster)}, system.mutations)
+      WHERE database = ${this.database} AND table = ${`${table}_local`} AND NOT is_done`;
+    for (const end = performance.now() + this.#timeoutMs; performance.now() < end; await sleep(500)) {
+      if ((await this.rows(pending, { settings: { skip_unavailable_shards: 1 } })).length === 0) return;
+    }
+    throw new Problem('unavailable', 'a replica of ClickHouse has not finished a removal: see its system.mutations');
   }
 
   async run(statement: Sql, settings: ClickHouseSettings = {}, body?: Buffer): Promise<Buffer> {

@@ -1,6 +1,7 @@
 import { ClickHouseError } from '@clickhouse/client';
 import { Problem } from '../../runtime/problem.ts';
 import { tooSlow } from '../deadline.ts';
+import { faultProblem } from '../faults.ts';
 import { tooManyGroups } from '../tallies/groups.ts';
 
 const REFUSED_LOGIN = new Set(['AUTHENTICATION_FAILED', 'REQUIRED_PASSWORD', 'UNKNOWN_USER', 'WRONG_PASSWORD']);
@@ -17,6 +18,7 @@ export function explain(error: unknown): Problem {
   }
   const type = error.type ?? `code ${error.code}`;
   if (REFUSED_LOGIN.has(type)) return unavailable('refused the user name or password in the URL');
+  if (type === 'NOT_ENOUGH_SPACE') return faultProblem('disk_full', 'ClickHouse');
   if (type === 'TIMEOUT_EXCEEDED') return tooSlow();
   if (type === 'TOO_MANY_ROWS') return tooManyGroups();
   return Object.assign(unavailable(`refused the request (${type})`), { cause: error });

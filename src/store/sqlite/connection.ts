@@ -4,19 +4,18 @@ import { LRUCache } from 'lru-cache';
 import { JOIN_SETTING_NAMES, type JoinSettings } from '../../calls/call.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { Deadline } from '../deadline.ts';
+import { FAULTS } from '../faults.ts';
 import { Database } from './driver.ts';
 
 /** How long a statement waits for another process's lock. Exporters give up after 10 s. */
 const BUSY_TIMEOUT_MS = 2000;
 
 const CAUSES: [code: RegExp, cause: string][] = [
-  [/^SQLITE_(BUSY|LOCKED|PROTOCOL)/, 'is locked by another process'],
-  [/^SQLITE_FULL/, 'cannot grow: the disk is full'],
-  [/^SQLITE_IOERR/, 'cannot be read or written: the disk is full or failing'],
-  [
-    /^SQLITE_(READONLY|CANTOPEN|PERM)/,
-    'cannot be opened for writing: check the permissions of the file and its folder',
-  ],
+  [/^SQLITE_(BUSY|LOCKED|PROTOCOL)/, FAULTS.store_locked[0]],
+  [/^SQLITE_FULL/, FAULTS.disk_full[0]],
+  [/^SQLITE_IOERR/, FAULTS.disk_failing[0]],
+  [/^SQLITE_READONLY_DBMOVED/, FAULTS.file_replaced[0]],
+  [/^SQLITE_(READONLY|CANTOPEN|PERM)/, FAULTS.read_only[0]],
   [/^SQLITE_NOTADB/, 'is not a toolscope database'],
   [/^SQLITE_CORRUPT/, 'is damaged: restore it from a backup'],
 ];

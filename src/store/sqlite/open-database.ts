@@ -67,7 +67,9 @@ export async function openForWriting(file: string, settings: JoinSettings): Prom
     // FULL syncs the log at each commit, so that what was acknowledged survives a power cut. macOS needs
     // `fullfsync` for that, since its usual sync stops at the drive's cache.
     db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -12000;
-      PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 134217728; PRAGMA secure_delete = FAST`);
+      PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 50331648`);
+    // Else a page that is used again keeps some of its old text, out of the reach of `forget` and retention.
+    db.pragma('secure_delete = ON');
     if (format < FORMAT) await migrate(connection, settings);
     return connection;
   } catch (error) {

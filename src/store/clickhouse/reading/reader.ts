@@ -5,6 +5,7 @@ import { invalid, Problem } from '../../../runtime/problem.ts';
 import type { Range, Selection, StoredDocument, StoreReader } from '../../contract.ts';
 import type { ClickHouseAddress } from '../address.ts';
 import { archiveWindows } from '../archive.ts';
+import { slices } from '../compile.ts';
 import { Connection } from '../connection.ts';
 import { readRoster } from '../roster.ts';
 import { readState, type State, underOneState } from '../state.ts';
@@ -46,6 +47,8 @@ export async function openClickHouseReader(address: ClickHouseAddress): Promise<
       read(async (state) => listSessions(await source(state), selection, limit, after)),
     senders: (selection) => read((state) => listSenders(connection, state.generation.id, selection)),
     summary: () => read((state) => summarise(connection, state)),
+    // ClickHouse checks its own files, and names what it finds.
+    damaged: async () => [],
     lasting: () => read(() => readLasting(connection)),
     roster: () => readRoster(connection),
     watermark: async () => (await readState(connection)).watermark,
@@ -61,7 +64,13 @@ export async function openClickHouseReader(address: ClickHouseAddress): Promise<
 
     async *archive({ from, to }, only) {
       if (only?.names?.length === 0) return;
-      const where = only ? [sql`signal = ${only.signal}`] : [];
+      const where = only?.signal ? [sql`signal = ${only.signal}`] : [];
+      if (only?.mentioning) {
+        const found = slices(only.mentioning, 250).map(
+          (each) => sql`multiSearchAnyCaseInsensitive(concat(resource, bytes), ${each})`,
+        );
+        where.push(sql`(${sql.join(found, sql` OR `)})`);
+      }
       if (only?.names) where.push(sql`name IN ${only.names}`);
       const range = kept({ from: Math.floor(from), to: Math.ceil(to) }, await readState(connection));
       for await (const chunks of archiveWindows(connection, range, allOf(where))) yield* chunks;

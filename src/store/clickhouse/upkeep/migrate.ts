@@ -3,6 +3,7 @@ import { MIGRATIONS } from '../../../../migrations/clickhouse/index.ts';
 import type { Schema } from '../../../../migrations/clickhouse/schema.ts';
 import type { JoinSettings } from '../../../calls/call.ts';
 import { invalid } from '../../../runtime/problem.ts';
+import { UNSCRUBBED } from '../../own-documents.ts';
 import type { ClickHouseAddress } from '../address.ts';
 import { Connection } from '../connection.ts';
 import { TOOL_CALLS } from '../format/call-columns.ts';
@@ -50,9 +51,12 @@ export async function migrate(address: ClickHouseAddress, settings: JoinSettings
     if (!exists) await server.run(sql`CREATE DATABASE IF NOT EXISTS ${sql.id(server.database)} ${server.onCluster}`);
     for (const migration of MIGRATIONS.slice(state?.format)) await migration.up(schemaOf(connection));
     await schemaOf(connection).createView('tool_calls', TOOL_CALLS);
+    await makeDurable(connection);
     const first = { cluster, generation: { id: 1, settings } };
     // Another process may have come first.
     const found = await inspect(address);
+    if (found?.format === 1 && (await connection.value(sql`SELECT count() FROM records`)) > 0)
+      await connection.insert('documents', [{ ...UNSCRUBBED, body: '{}' }]);
     await changeState(connection, {
       format: MIGRATIONS.length,
       ...(!found && first),
@@ -61,6 +65,19 @@ export async function migrate(address: ClickHouseAddress, settings: JoinSettings
     return cluster;
   } finally {
     await Promise.all([server.close(), connection.close()]);
+  }
+}
+
+/** An insert is acknowledged only once it is on disk, and a merge or fetch syncs its files before the old ones go. */
+async function makeDurable(connection: Connection): Promise<void> {
+  const { database, onCluster } = connection;
+  const tables = await connection.rows<{ name: string }>(
+    sql`SELECT name FROM system.tables WHERE database = ${database} AND engine LIKE '%MergeTree'`,
+  );
+  for (const { name } of tables) {
+    await connection.run(sql`ALTER TABLE ${sql.id(database, name)} ${onCluster} MODIFY SETTING
+      fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
+      min_compressed_bytes_to_fsync_after_merge = 1, min_compressed_bytes_to_fsync_after_fetch = 1`);
   }
 }
 

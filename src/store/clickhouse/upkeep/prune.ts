@@ -73,9 +73,11 @@ async function dropCommands(connection: Connection, state: State, day: number): 
   const { onCluster } = connection;
   await connection.run(sql`OPTIMIZE TABLE ${connection.local('records')} ${onCluster} PARTITION ${sql.lit(day)} FINAL`);
   for (const table of ['pieces', 'calls']) {
-    await connection.run(sql`ALTER TABLE ${connection.local(table)} ${onCluster}
-      UPDATE ${sql.raw(PRIVATE_TEXTS.map((name) => `${name} = NULL`).join())}
-      WHERE time < ${to} AND coalesce(${sql.raw(PRIVATE_TEXTS.join())}) IS NOT NULL`);
+    await connection.mutate(
+      table,
+      sql`UPDATE ${sql.raw(PRIVATE_TEXTS.map((name) => `${name} = NULL`).join())}
+      WHERE time < ${to} AND coalesce(${sql.raw(PRIVATE_TEXTS.join())}) IS NOT NULL`,
+    );
   }
   await changeState(connection, { commandsCleared: to });
 }

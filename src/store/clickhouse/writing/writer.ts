@@ -67,7 +67,8 @@ export async function openClickHouseWriter(address: ClickHouseAddress, settings:
     rebuild: (changed) => rebuild(patient, changed),
     restore: (lasting) => restore(patient, lasting),
     prune: (retention) => pruneStep(patient, retention),
-    forget: (ids) => forget(patient, ids).finally(() => roller.wake()),
+    check() {},
+    forget: (erasure) => forget(patient, erasure).finally(() => roller.wake()),
     async close() {
       await draining;
       await roller.close();

@@ -13,8 +13,12 @@ import type {
   StoreReader,
   Summary,
 } from '../../contract.ts';
+import { mentionsAny } from '../../erasure.ts';
+import { faultOf, faultProblem } from '../../faults.ts';
 import { queryFile } from '../../query-file.ts';
 import { type Connection, explain } from '../connection.ts';
+import { diskFault } from '../database-file.ts';
+import { damagedChunks } from '../format/damaged-chunks.ts';
 import { Lookups } from '../format/lookup-table.ts';
 import { openForReading } from '../open-database.ts';
 import { backUp } from '../upkeep/back-up.ts';
@@ -88,14 +92,20 @@ export class SqliteReader implements StoreReader {
   }
 
   archive(range: Range, only: Parameter<'archive', 1>): AsyncIterable<Chunk> {
-    const where = only ? [sql`signal = ${only.signal}`] : [];
+    const where = only?.signal ? [sql`signal = ${only.signal}`] : [];
+    const isWanted = only?.mentioning ? mentionsAny(only.mentioning) : () => true;
     if (only?.names) where.push(sql`name IN (${sql.join(only.names)})`);
     return this.#stream(function* (connection) {
       for (const { id, signal, last } of chunksIn(connection, range, allOf(where))) {
         connection.deadline.check();
-        yield { signal, last, request: readChunk(connection, id) as Buffer };
+        const request = readChunk(connection, id);
+        if (isWanted(request)) yield { signal, last, request };
       }
     });
+  }
+
+  async damaged() {
+    return this.#read((connection) => damagedChunks(connection, (id) => readChunk(connection, id)));
   }
 
   async documents(kind: string, { id, before, limit = -1 }: Parameter<'documents', 1> = {}) {
@@ -124,6 +134,7 @@ export class SqliteReader implements StoreReader {
   async summary(): Promise<Summary> {
     return this.#read((connection) => {
       const counters = connection.arrays<[string, number, number]>(sql`SELECT name, count, last FROM counters`);
+      const cause = diskFault(connection.db.name);
       const one = (query: string) => connection.arrays<[number]>(sql.raw(query))[0]?.[0] ?? 0;
       return {
         settings: connection.joinSettings(),
@@ -131,6 +142,7 @@ export class SqliteReader implements StoreReader {
         records: connection.all(queryFile('sqlite/archived-records')),
         unjoinedParts: one('SELECT count(*) FROM waiting_parts WHERE key IS NULL'),
         bytes: one('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size'),
+        fault: cause && faultOf(faultProblem(cause)),
       };
     });
   }
@@ -148,7 +160,7 @@ export class SqliteReader implements StoreReader {
   }
 
   async backup(file: string) {
-    backUp(this.#connection, file);
+    await backUp(this.#connection.db.name, file);
   }
 
   setDeadline(time: number) {

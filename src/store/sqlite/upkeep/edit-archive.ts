@@ -7,31 +7,36 @@ import { queryFile } from '../../query-file.ts';
 import type { Connection } from '../connection.ts';
 import { readChunk, replaceChunk } from '../writing/archive.ts';
 
-export function chunksIn(connection: Connection, range: Range, where = sql`1`) {
-  return connection.all<{ id: number; signal: Signal; last: number }>(queryFile('sqlite/chunks', { ...range, where }));
+export interface ChunkInfo {
+  readonly id: number;
+  readonly signal: Signal;
+  readonly first: number;
+  readonly last: number;
+  readonly records: number;
 }
 
-/**
- * Passes each record of the chunks that reach into a range through `edit`, which returns it, a changed copy, or null
- * to remove it. `mayChange` can rule a chunk out by its bytes.
- */
-export function editArchive(
-  connection: Connection,
-  range: Range,
-  edit: (record: OtlpRecord, entry: Entry) => OtlpRecord | null,
-  mayChange: (request: Buffer) => boolean = () => true,
-): void {
-  for (const { id, signal } of chunksIn(connection, range)) {
-    const request = readChunk(connection, id) as Buffer;
-    if (!mayChange(request)) continue;
-    const kept: Entry[] = [];
-    let isChanged = false;
-    eachRecord(signal, request, (record, name) => {
-      const entry = entryOf(record, name);
-      const edited = edit(record, entry);
-      isChanged ||= edited !== record;
-      if (edited) kept.push(edited === record ? entry : entryOf(edited, name));
-    });
-    if (isChanged) replaceChunk(connection, id, kept);
-  }
+/** Returns the record, a changed copy, or null to remove it. */
+type Edit = (record: OtlpRecord, entry: Entry) => OtlpRecord | null;
+
+export function chunksIn(connection: Connection, range: Range, where = sql`1`) {
+  return connection.all<ChunkInfo>(queryFile('sqlite/chunks', { ...range, where }));
+}
+
+/** Edits each record of the chunks that reach into a range. */
+export function editArchive(connection: Connection, range: Range, edit: Edit): void {
+  for (const chunk of chunksIn(connection, range)) editChunk(connection, chunk, edit);
+}
+
+export function editChunk(connection: Connection, { id, signal }: ChunkInfo, edit: Edit): void {
+  // Outside a transaction, its number may have gone to another chunk.
+  if (!connection.row('SELECT 1 FROM archive WHERE id = ? AND signal = ?', id, signal)) return;
+  const kept: Entry[] = [];
+  let isChanged = false;
+  eachRecord(signal, readChunk(connection, id), (record, name) => {
+    const entry = entryOf(record, name);
+    const edited = edit(record, entry);
+    isChanged ||= edited !== record;
+    if (edited) kept.push(edited === record ? entry : entryOf(edited, name));
+  });
+  if (isChanged) replaceChunk(connection, id, kept);
 }

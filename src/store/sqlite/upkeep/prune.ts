@@ -106,7 +106,8 @@ function removeUnused(connection: Connection, watermark: number): void {
 function dropCommands(connection: Connection, lookups: Lookups, before: number): boolean {
   const cleared = connection.setting('commands_dropped_before');
   const first = Math.min(earliest(connection, 'seen', cleared), earliest(connection, 'calls', cleared));
-  const from = Math.floor(first / HOUR) * HOUR;
+  const [late] = connection.row<[number]>('SELECT hour FROM uncleared_hours ORDER BY hour LIMIT 1') ?? [];
+  const from = Math.min(late ?? Number.POSITIVE_INFINITY, Math.floor(first / HOUR)) * HOUR;
   if (from >= before) return false;
   const to = from + HOUR;
   const scrubber = new Scrubber({ ...DEFAULT_PRIVACY, keepContent: true, commands: false });
@@ -115,16 +116,18 @@ function dropCommands(connection: Connection, lookups: Lookups, before: number):
   );
 
   const derivation = new Derivation(connection, lookups);
+  // The call of a late record may have begun in an earlier hour.
   const calls = connection.prepare<{ session: number; key: string }>(
     `SELECT session, key FROM calls WHERE time >= ? AND time < ? AND coalesce(${PRIVATE_TEXTS}) IS NOT NULL`,
   );
-  for (const { session, key } of calls.all(from, to)) {
+  for (const { session, key } of calls.all(from < cleared ? from - DAY : from, to)) {
     const call = derivation.calls.open(session, key);
     for (const part of call.parts) Object.assign(part, NO_PRIVATE_TEXT);
     call.isChanged = true;
   }
   derivation.save();
-  connection.set('commands_dropped_before', to);
+  connection.prepare('DELETE FROM uncleared_hours WHERE hour = ?').run(from / HOUR);
+  connection.set('commands_dropped_before', Math.max(cleared, to));
   return true;
 }
 

@@ -4,6 +4,7 @@ import type { Signal } from '../../../otlp/records.ts';
 import type { Entry } from '../../../sources/entry.ts';
 import type { Connection } from '../connection.ts';
 import { CHUNK_BYTES, compress, decompress } from '../format/chunk-packing.ts';
+import { noteDamage, wholeRequest } from '../format/damaged-chunks.ts';
 import type { Piece } from '../reading/shelves.ts';
 
 /** Small writes lie loose until there are `CHUNK_BYTES` of their name, or this many of them. */
@@ -55,6 +56,11 @@ export class Archiver {
       const isLarge = bytes >= CHUNK_BYTES / 2;
       const isPacked = isLarge || this.#isEnoughLoose(signal, name, bytes);
       const take = this.#connection.prepare<Chunk>(`DELETE ${LOOSE} RETURNING first_time, last_time, records, body`);
+      if (isPacked && !isLarge) {
+        // A damaged one would take all that is joined after it along.
+        for (const { id } of this.#connection.prepare<{ id: number }>(`SELECT id ${LOOSE}`).all(signal, name))
+          readChunk(this.#connection, id);
+      }
       const loose = isPacked && !isLarge ? take.all(signal, name) : [];
       const whole = joined([...loose, ...chunks]);
       this.#insert(signal, name, isPacked ? packed(whole) : whole, isPacked);
@@ -73,12 +79,14 @@ export class Archiver {
   }
 }
 
-/** The OTLP request in a chunk, or undefined if it is gone. */
-export function readChunk(connection: Connection, id: number): Buffer | undefined {
+/** The OTLP request in a chunk. It is empty if the chunk is gone or damaged, which costs only its own records. */
+export function readChunk(connection: Connection, id: number): Buffer {
   const row = connection
     .prepare<{ packed: number; body: Buffer }>('SELECT packed, body FROM archive WHERE id = ?')
     .get(id);
-  return row?.packed ? decompress(row.body) : row?.body;
+  const request = row && wholeRequest(row.body, row.packed === 1);
+  if (row && !request) noteDamage(connection, id);
+  return request ?? Buffer.alloc(0);
 }
 
 /** Puts what is left of a chunk's entries in its place, and touches no other chunk. */

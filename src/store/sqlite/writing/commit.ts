@@ -1,6 +1,6 @@
 import { type Rejections, reject } from '../../../otlp/rejections.ts';
 import { DUPLICATES_COUNTER, rejectedCounter, TOO_MANY_PARTS, TOO_OLD } from '../../refused-entries.ts';
-import { DAY } from '../../tallies/time-buckets.ts';
+import { HOUR } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import type { Piece } from '../reading/shelves.ts';
@@ -78,7 +78,8 @@ function recognise(
   const watermark = connection.setting('watermark');
   const bySession = new Map<string | null, Fresh[]>();
   let duplicates = 0;
-  let earliest = Number.POSITIVE_INFINITY;
+  const cleared = connection.setting('commands_dropped_before');
+  const lateHours = new Set<number>();
   for (const open of opened) {
     const { entries, times, rejected } = open;
     for (let entry = 0; entry < entries.length; entry++) {
@@ -86,17 +87,15 @@ function recognise(
       const isFresh = time >= watermark && seen.add(time, entries.fingerprint(entry));
       times.push(isFresh ? time : null);
       if (isFresh) {
-        earliest = Math.min(earliest, time);
+        if (time < cleared) lateHours.add(Math.floor(time / HOUR));
         const session = entries.session(entry);
         if (!bySession.get(session)?.push({ open, entry })) bySession.set(session, [{ open, entry }]);
       } else if (time < watermark) reject(rejected, TOO_OLD);
       else duplicates++;
     }
   }
-  // A late record may bring command text into an hour that was already cleared of it. Clearing starts again a day
-  // earlier, because the call that the record belongs to may have begun before it.
-  if (earliest < connection.setting('commands_dropped_before'))
-    connection.set('commands_dropped_before', earliest - DAY);
+  // A late record may bring command text into an hour that was already cleared of it.
+  for (const hour of lateHours) connection.prepare('INSERT OR IGNORE INTO uncleared_hours VALUES (?)').run(hour);
   return { bySession: [...bySession.values()], duplicates };
 }
 

@@ -1,6 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Rejections } from '../../../otlp/rejections.ts';
 import { Problem } from '../../../runtime/problem.ts';
+import { faultOf, faultProblem, whenUnlocked } from '../../faults.ts';
 import { type Connection, explain } from '../connection.ts';
+import { diskFault, freeBytes, logBytes } from '../database-file.ts';
 import { Lookups } from '../format/lookup-table.ts';
 import { commitWrites, type Write } from './commit.ts';
 import { staleKey } from './stale-hours.ts';
@@ -11,8 +14,14 @@ const SETTLE_MS = 500;
 /** How long one round of summarising may keep a write waiting. */
 const ROUND_MS = 25;
 const CLOSING_MS = 5000;
-const PATIENCE_MS = 60_000;
-const NEVER = new Int32Array(new SharedArrayBuffer(4));
+const TURN_MS = 250;
+/** SQLite looks for a lock every 100 ms. */
+const BETWEEN_TURNS_MS = 120;
+const USUAL_LOG_BYTES = 48 * 2 ** 20;
+const MOST_LOG_BYTES = 1024 * 2 ** 20;
+const LOG_WAIT_MS = 2000;
+/** Exporters give up after 10 s. */
+const LONGEST_LOG_WAIT_MS = 6000;
 
 interface Queued {
   readonly write: Write;
@@ -28,11 +37,17 @@ export class Transactions {
   #queue: Queued[] = [];
   readonly #touched = new Map<string, number>();
   #timer: NodeJS.Timeout | undefined;
+  #logWaits = 0;
 
   constructor(connection: Connection) {
     this.#connection = connection;
     this.#lookups = new Lookups(connection);
     this.#summariseIn(0);
+  }
+
+  /** For reading outside a transaction. */
+  get connection(): Connection {
+    return this.#connection;
   }
 
   write(write: Write): Promise<Rejections> {
@@ -44,6 +59,7 @@ export class Transactions {
   run<T>(work: (connection: Connection, lookups: Lookups) => T): T {
     const connection = this.#connection;
     try {
+      this.#boundLog();
       connection.prepare('BEGIN IMMEDIATE').run();
       const version = connection.prepare<{ data_version: number }>('PRAGMA data_version').get()?.data_version;
       if (version !== this.#dataVersion) this.#lookups = new Lookups(connection);
@@ -54,7 +70,7 @@ export class Transactions {
     } catch (error) {
       if (connection.db.inTransaction) connection.prepare('ROLLBACK').run();
       this.#dataVersion = undefined;
-      throw explain(error);
+      throw explainWrite(error, connection);
     }
   }
 
@@ -66,13 +82,26 @@ export class Transactions {
     return result;
   }
 
-  /** For a rare job beside a busy service, which seldom leaves the lock free. */
-  patiently<T>(work: (connection: Connection) => T): T {
+  /** A long job beside a busy service: short transactions, with room between them for its writes. */
+  async inTurns<T>(items: readonly T[], work: (item: T, lookups: Lookups) => void): Promise<void> {
+    for (let done = 0; done < items.length; await sleep(BETWEEN_TURNS_MS)) {
+      await whenUnlocked(() =>
+        this.reshape((_, lookups) => {
+          const end = performance.now() + TURN_MS;
+          do work(items[done++] as T, lookups);
+          while (done < items.length && performance.now() < end);
+        }),
+      );
+    }
+  }
+
+  /** Only now do the file and its log shrink. Writes wait meanwhile. False if a reader was in the way for `waitMs`. */
+  emptyLog(waitMs = LOG_WAIT_MS): boolean {
     const { db } = this.#connection;
     const usual = db.pragma('busy_timeout', { simple: true });
-    db.pragma(`busy_timeout = ${PATIENCE_MS}`);
+    db.pragma(`busy_timeout = ${waitMs}`);
     try {
-      return work(this.#connection);
+      return db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
     } catch (error) {
       throw explain(error);
     } finally {
@@ -80,19 +109,22 @@ export class Transactions {
     }
   }
 
-  /** Writes the file anew and empties its log, so that nothing deleted can be read from either. */
-  eraseFreeSpace(): void {
-    this.#connection.db.exec('VACUUM');
-    // Another process's own checkpoint is not waited for as a lock is.
-    for (const end = Date.now() + PATIENCE_MS; !this.emptyLog(); Atomics.wait(NEVER, 0, 0, 100)) {
-      if (Date.now() > end)
-        throw new Problem('unavailable', 'a long read keeps old pages in the log; run this again when it has ended');
+  /**
+   * SQLite starts its log again only at a moment when nobody reads it, which overlapping questions never leave. So past
+   * a size, writes wait for the readers: longer each time that they outlast it, and at the limit until they are done.
+   */
+  #boundLog(): void {
+    const file = this.#connection.db.name;
+    const size = logBytes(file);
+    // The log must leave room for its own pages to be copied into the file.
+    const room = freeBytes(file) + size;
+    const usual = Math.min(USUAL_LOG_BYTES, room / 3);
+    const isAtLimit = size > Math.min(MOST_LOG_BYTES, room / 2);
+    if (size <= usual) this.#logWaits = 0;
+    else if (isAtLimit || size > usual * (1 + this.#logWaits / 2)) {
+      if (this.emptyLog(Math.min(LOG_WAIT_MS * ++this.#logWaits, LONGEST_LOG_WAIT_MS))) this.#logWaits = 0;
+      else if (isAtLimit) throw faultProblem(diskFault(file) ?? 'long_read');
     }
-  }
-
-  /** Only now does the file shrink. False if a reader was in the way. */
-  emptyLog(): boolean {
-    return this.#connection.db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
   }
 
   close(): void {
@@ -155,4 +187,11 @@ export class Transactions {
       this.#summariseIn(10 * SETTLE_MS);
     }
   }
+}
+
+/** SQLite calls a write to a full or read-only disk only an I/O error. */
+function explainWrite(error: unknown, { db }: Connection): unknown {
+  const explained = explain(error);
+  const cause = faultOf(explained)?.cause === 'disk_failing' && diskFault(db.name);
+  return cause ? faultProblem(cause) : explained;
 }

@@ -2,9 +2,9 @@ import { workerData } from 'node:worker_threads';
 import type { JoinSettings } from '../../../calls/call.ts';
 import type { Roster } from '../../../calls/person.ts';
 import { serveThread } from '../../../runtime/thread.ts';
-import type { DocumentChange, Lasting, Retention } from '../../contract.ts';
+import type { DocumentChange, Erasure, Lasting, Retention } from '../../contract.ts';
 import { openForWriting } from '../open-database.ts';
-import { findPerson, forget } from '../upkeep/forget.ts';
+import { forget } from '../upkeep/forget.ts';
 import { restore } from '../upkeep/lasting.ts';
 import { pruneStep } from '../upkeep/prune.ts';
 import { rebuild } from '../upkeep/rebuild.ts';
@@ -46,15 +46,7 @@ const methods = {
     wasPruning = hasMore;
     return hasMore;
   },
-  forget: async (ids: readonly string[]) => {
-    const transactions = await open();
-    return transactions.patiently((connection) => {
-      const person = findPerson(connection, ids);
-      const forgotten = transactions.reshape(() => forget(connection, person));
-      transactions.eraseFreeSpace();
-      return forgotten;
-    });
-  },
+  forget: async (erasure: Erasure) => forget(await open(), erasure),
   close: async () => (await open()).close(),
 };
 

@@ -1,9 +1,13 @@
 import type { JoinSettings } from '../../../calls/call.ts';
 import { Thread } from '../../../runtime/thread.ts';
 import type { Gathering, StoreWriter } from '../../contract.ts';
+import { faultProblem } from '../../faults.ts';
+import { diskFault, watchFile } from '../database-file.ts';
 import { Shelves } from '../reading/shelves.ts';
 import { EntryPacker } from './packed-entries.ts';
 import type { WriterMethods } from './writer-thread.ts';
+
+type Call = Thread<WriterMethods>['call'];
 
 /** Writes run in a thread of their own, so that a commit stalls neither decoding nor questions. */
 export async function openSqliteWriter(file: string, settings: JoinSettings): Promise<StoreWriter> {
@@ -18,27 +22,43 @@ export async function openSqliteWriter(file: string, settings: JoinSettings): Pr
     await thread.stop();
     throw error;
   }
+  const watched = watchFile(file);
+  const call = (async (...args) => {
+    if (!thread.isRunning) watched.forgetLog();
+    watched.check();
+    const result = await thread.call(...args);
+    watched.check();
+    return result;
+  }) as Call;
   return {
-    gather: () => gather(thread),
+    gather: () => gather(call),
     write(entries, counts) {
-      const gathering = gather(thread);
+      const gathering = gather(call);
       for (const entry of entries) gathering.add(entry);
       return gathering.write(counts);
     },
-    putDocuments: (documents) => thread.call('putDocuments', [documents]),
-    setRoster: (roster) => thread.call('setRoster', [roster]),
-    rebuild: (changed) => thread.call('rebuild', [changed]),
-    restore: (lasting) => thread.call('restore', [lasting]),
-    prune: (retention) => thread.call('prune', [retention]),
-    forget: (ids) => thread.call('forget', [ids]),
-    close: () => thread.call('close', []).finally(() => thread.stop()),
+    putDocuments: (documents) => call('putDocuments', [documents]),
+    setRoster: (roster) => call('setRoster', [roster]),
+    rebuild: (changed) => call('rebuild', [changed]),
+    restore: (lasting) => call('restore', [lasting]),
+    prune: (retention) => call('prune', [retention]),
+    forget: (erasure) => call('forget', [erasure]),
+    check() {
+      watched.check();
+      const cause = diskFault(file);
+      if (cause) throw faultProblem(cause);
+    },
+    async close() {
+      await thread.call('close', []).finally(() => thread.stop());
+      watched.close();
+    },
   };
 }
 
 /** A Map is quickest with small integers for keys. */
 const LOW_BITS = 2 ** 30 - 1;
 
-function gather(thread: Thread<WriterMethods>): Gathering {
+function gather(call: Call): Gathering {
   const packer = new EntryPacker();
   const shelves = new Shelves();
   const times: number[] = [];
@@ -63,7 +83,7 @@ function gather(thread: Thread<WriterMethods>): Gathering {
       const large = [entries.numbers, ...pieces.map(({ body }) => body)].filter(
         ({ byteLength }) => byteLength > 16_384,
       );
-      return thread.call(
+      return call(
         'write',
         [{ entries, pieces, counts }],
         large.map(({ buffer }) => buffer),
