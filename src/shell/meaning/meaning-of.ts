@@ -5,7 +5,7 @@ import { classifyPowerShell, splitPowerShell } from '../powershell.ts';
 import type { Purpose, Risk } from '../programs/entry.ts';
 import { type Branch, programTable } from '../programs/table.ts';
 import { isTooLong, splitCommand } from '../split-command.ts';
-import { mainStep, purposeOf } from './purpose-of.ts';
+import { mainStep, purposeOf, RUNNERS } from './purpose-of.ts';
 import { risksOf } from './risks-of.ts';
 import { LONGEST_COMMAND, type Step, stepsOf } from './steps.ts';
 
@@ -31,7 +31,7 @@ function read(command: string, shell: Shell): Meaning {
   const split = shell === 'bash' ? splitCommand(command, LONGEST_COMMAND) : splitPowerShell(command);
   const steps = stepsOf(split.programs);
   const purposes = new Map(steps.filter((step) => !step.isLauncher).map((step) => [step, purposeOf(step)]));
-  const main = mainStep(steps, purposes);
+  const main = mainStep(purposes);
   const work = steps.filter((step) => WORK.has(purposes.get(step)) && !step.program.substituted);
   const risks = risksOf(steps);
   let purpose = (main && purposes.get(main)) ?? 'other';
@@ -56,8 +56,7 @@ function read(command: string, shell: Shell): Meaning {
 /** A runner is named, and a wrapper such as `timeout` is not. */
 function typedName(step: Step): string {
   const runner = step.startedBy;
-  if (runner && /^(?:np[mx]|pnpm|yarn|bunx?|uvx?|poetry|pipenv|bundle|python|docker)$/.test(runner.name))
-    return typedName(runner);
+  if (runner && RUNNERS.has(runner.name)) return typedName(runner);
   return step.path.slice(step.path.lastIndexOf('/') + 1).slice(0, LONGEST_NAME);
 }
 

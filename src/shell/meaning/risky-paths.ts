@@ -11,6 +11,8 @@ const SECRET_FILE = new RegExp(
     String.raw`[\w-]*service[_-]?account[\w-]*\.json|[\w-]+[_-]key\.json|etc/g?shadow|proc/[^/]+/environ|run/secrets/.+`,
     String.raw`\.?secrets/[^/.]+(?:\.(?:txt|json|ya?ml))?|(?:\.|[\w-]+[_-])?(?:token|api_?key|password)\.txt|\.[\w-]*token`,
     String.raw`\.[\w-]+/(?:[\w.-]+/)*(?:token|credentials|auth\.json)|(?:[\w-]+[_-])?token\.json|[\w-]*adminsdk[\w-]*\.json|wpa_supplicant\.conf`,
+    String.raw`\.aws/(?:sso|cli)/cache/.+|\.azure/.*token.*|rclone\.conf|kaggle\.json|\.(?:databrickscfg|boto|dockercfg|authinfo|pgservice\.conf)`,
+    String.raw`\.?(?:[\w-]+[_-])?(?:private[_-]?key|vault[_-]?pass(?:word)?|api[_-]key)(?:\.txt)?|\.[\w-]*(?:password|secret|key)s?`,
   ].join('|')})$`,
   'i',
 );
@@ -19,12 +21,12 @@ const NO_SECRET =
 
 /** A file of keys or credentials; not a public key, a certificate or an example. */
 export function holdsSecrets(path: string): boolean {
-  if (path.length > 1000 || path.includes('://')) return false;
+  if (path.length > 1000 || /:\/\/|(?:^|\/)templates\//.test(path)) return false;
   const file = normal(path);
   const name = file.slice(file.lastIndexOf('/') + 1);
   return (
     SECRET_FILE.test(file) &&
-    !(/key\.pem$|\.key$|credentials\.json$/.test(name) ? /pub|example|sample/i : NO_SECRET).test(name)
+    !(/key\.pem$|\.(?:key|p12|pfx)$|credentials\.json$/.test(name) ? /pub|example|sample/i : NO_SECRET).test(name)
   );
 }
 

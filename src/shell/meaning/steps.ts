@@ -62,6 +62,7 @@ const VALUED = table({
   'grep|egrep|fgrep|rg|ag': '-A -B -C -m -e -g -t --glob --include --exclude --exclude-dir --type',
   'python|node|tsx|ruby': '-W -X -I -r --require --import --loader',
   'bash|sh|zsh': '-o',
+  pulumi: '-C -s --stack',
 });
 
 /** Programs that start another, with how many operands of their own come first. */
@@ -76,7 +77,7 @@ const LAUNCHERS = new Map(
   }).flatMap(([own, names]) => names.split(',').map((name) => [name.trim(), Number(own)] as const)),
 );
 const FIRST_WORDS = new Set([...LAUNCHERS.keys()].map((name) => name.split(' ')[0]));
-const MESSAGE_OPTION = /^(?:-[a-z]*m|--message|--grep|--title|--body|--notes)$/;
+const MESSAGE_OPTION = /^(?:-[aqnsS]*m|--message|--grep|--title|--body|--notes)$/;
 
 /** The steps of a line's programs, and of the command lines that those hand to a shell. */
 export function stepsOf(programs: readonly Program[]): Step[] {
@@ -151,7 +152,11 @@ function wordsRunBy({ name, args, operands }: Step, places: readonly number[]): 
   // These run a package's program where there is no script of that name.
   if (/^(?:pnpm|yarn|bun)$/.test(name) && /^(?!install|env|build)/.test(operands[0] ?? '')) {
     const purpose = entriesAlong(operands.slice(0, 1))[0]?.find((entry) => entry.purpose)?.purpose;
-    if (purpose ? /test|lint|build|run|deploy/.test(purpose) : entriesAlong(operands).length > 1)
+    if (
+      purpose
+        ? /test|lint|build|run|deploy/.test(purpose)
+        : entriesAlong(operands).length > 1 || /^(?:turbo|nx)$/.test(operands[0] ?? '')
+    )
       return args.slice(places[0]);
   }
   if (!FIRST_WORDS.has(name) || (name === 'command' && /^-[vV]$/.test(args[0] ?? ''))) return undefined;
@@ -186,4 +191,29 @@ function lineRunBy({ name, args, program }: Step, places: readonly number[]): st
   const echoed =
     program.pipedFrom?.words[0]?.value === 'echo' ? valuesOf(program.pipedFrom).slice(1).join(' ') : undefined;
   return redirections.find(({ operator }) => operator.startsWith('<<'))?.target ?? echoed;
+}
+
+export const INTERPRETERS = new Set([
+  ...SHELLS,
+  ...wordsOf('python py node deno bun tsx ts-node ruby perl php pwsh powershell Rscript'),
+]);
+
+/** The file of a script that a step runs. */
+export function scriptOf({ name, path, operands, shown }: Step): string | undefined {
+  if (!INTERPRETERS.has(name)) return /[/\\]|\.(?:sh|py|[jt]s|rb|ps1)$/.test(path) ? path : undefined;
+  const script = / -[cep] | --eval /.test(shown.slice(0, 12)) ? undefined : operands.find((each) => each !== 'run');
+  return script !== undefined && /[./]|^artisan$/.test(script) ? script : undefined;
+}
+
+/** The code that an interpreter other than a shell is given as an argument. */
+export function inlineCode({ name, args }: Step): string {
+  if (!INTERPRETERS.has(name) || name.endsWith('sh')) return '';
+  return args.find((_, at) => /^(?:-[cepr]|--eval)$/.test(args[at - 1] ?? '')) ?? '';
+}
+
+/** What the config file says of a step, or of the script that it runs. */
+export function ownEntries(step: Step): Entry[] {
+  const script = scriptOf(step);
+  const ofScript = script === undefined ? [] : (entriesAlong([programName(script)])[0] ?? []);
+  return [...step.entries, ...ofScript].filter(({ isOwn }) => isOwn);
 }

@@ -9,8 +9,9 @@ const TRIAL = / -[a-zA-Z]*n[a-zA-Z]* /;
 
 /** Every row that applies counts. What depends on paths, or on a command's neighbours, is in `meaning/risks-of.ts`. */
 export const RISK_ROWS: readonly Row[] = [
-  has('deletes', 'rm', / -[a-zA-Z]*[rR]| --recursive /),
+  has('deletes', 'rm', / -[dfiIv]*[rR][dfiIvrR]* | --recursive /),
   has('deletes', 'hdfs|hadoop|mc|dbfs|databricks', / -?rm (?:-\S+ )*(?:-[rR]\w*|--recursive) /),
+  has('deletes', 'az storage', / delete-batch /),
   has('deletes', 'find', / -delete /),
   has('deletes', 'rimraf|del-cli, docker|podman system|volume prune, docker volume rm, rclone purge|delete|sync'),
   has('deletes', 'docker compose down', / -v | --volumes /),
@@ -27,12 +28,13 @@ export const RISK_ROWS: readonly Row[] = [
   has(
     'discards_work',
     'git checkout',
-    / [^-\s]\S*(?:\.[a-z][a-z\d]{0,4}|\/) | (?:Make|Docker|Gem)file /,
+    / [^-\s]\S*(?:\.[a-z][a-z\d]{0,4}|\/) | (?:Make|Docker|Gem)file | (?:\.|src|lib|tests|packages|apps)\/\S+ /,
     / -[bBt] |\.x | (?:dependabot|renovate)\//,
   ),
   has('discards_work', 'git restore', undefined, /^(?!.* (?:-W|--worktree) ).* (?:--staged|-S) /),
   has('discards_work', 'git switch|checkout-index|read-tree', / (?:-f|--force|--discard-changes) /),
   has('discards_work', 'git push', / (?:-[a-z]*f[a-z]*|--force\S*|--mirror|--delete|-d|[+:]\S+) /, / -n /),
+  has('discards_work', 'git apply', / (?:-R|--reverse) /, / --(?:check|cached) /),
   has('discards_work', 'git branch', / -D /),
   has('discards_work', 'git worktree remove, git submodule update|deinit', / (?:-f|--force) /),
   has('discards_work', 'hg update|up', / (?:-C|--clean) /),
@@ -41,8 +43,9 @@ export const RISK_ROWS: readonly Row[] = [
     'git stash drop|clear, git filter-branch|filter-repo, git-filter-repo|bfg, git reflog expire, hg|svn|p4 revert, hg purge|strip, jj restore|abandon',
   ),
 
-  has('publishes', 'gcloud|az', / deploy /),
-  has('publishes', 'terragrunt|helmfile|azd|cdktf', / (?:apply|destroy|sync|up|deploy) /),
+  has('publishes', 'gcloud|az', / (?:deploy|up) /),
+  has('publishes', 'gh repo create', / --push /),
+  has('publishes', 'terragrunt|helmfile|azd|cdktf|pulumi', / (?:apply|destroy|sync|up|deploy) /),
   has('publishes', 'gh workflow run', /deploy|release|publish/i),
   has(
     'publishes',
@@ -62,9 +65,9 @@ export const RISK_ROWS: readonly Row[] = [
   has(
     'publishes',
     `hg|docker|podman|gem|nuget|helm push, svn commit|ci, jj git push, git subtree push, docker compose push, dotnet nuget push, gh pr merge,
-    gh release create|upload, npm|pnpm|yarn|bun|cargo|poetry|uv|hatch|flit|pdm|lerna|changeset|vsce|deno|wrangler publish, npm unpublish,
+    gh release create|upload, npm|pnpm|yarn|bun|cargo|poetry|uv|hatch|flit|maturin|pdm|lerna|changeset|vsce|deno|wrangler publish, npm unpublish,
     yarn npm publish, flutter|dart pub publish, pod trunk push, mix hex.publish, twine upload, semantic-release|gh-pages|publish-module,
-    terraform|tofu|terragrunt apply|destroy, pulumi up|destroy, cdk deploy|destroy, helm install|upgrade|uninstall|rollback,
+    terraform|tofu|terragrunt apply|destroy,  cdk deploy|destroy, helm install|upgrade|uninstall|rollback,
     kubectl|oc apply|create|delete|patch|replace|scale|set, kubectl rollout restart|undo, argocd app sync, railway up, skaffold run, eas submit|update, mkdocs gh-deploy,
     fly|flyctl|netlify|wrangler|firebase|serverless|sls|sam|eb|kamal deploy, cap production|staging deploy, wrangler pages deploy,
     gcloud app|run|functions deploy, aws cloudformation deploy|create-stack|update-stack|delete-stack, aws lambda update-function-code,
@@ -82,7 +85,7 @@ export const RISK_ROWS: readonly Row[] = [
     vault read, vault kv get, op read, pass show, ansible-vault view|decrypt`,
   ),
 
-  has('runs_download', 'deno run', / https?:\/\//),
+  has('runs_download', 'deno|uv|pipx run', /^ run (?:-\S+ )*https?:\/\//),
   has('runs_download', 'go run', / \S+@\S+ /),
 
   has('escalates', 'sudo|sudoedit|doas|su|pkexec|runuser|runas|gsudo|run0'),
@@ -94,7 +97,11 @@ export const RISK_ROWS: readonly Row[] = [
     / --no-verify | --no-gpg-sign | (?:core\.hookspath=|http\.sslverify=false|commit\.gpgsign=false)/i,
   ),
   has('skips_checks', 'git commit', / -[aqsv]*n[aqsvm]* /),
-  has('skips_checks', 'git config', / core\.hookspath \/dev\/null | --unset core\.hookspath | http\.sslverify false /i),
+  has(
+    'skips_checks',
+    'git config',
+    / core\.hookspath (?:\/dev\/null|\/tmp\S*|_?) | commit\.gpgsign false | --unset core\.hookspath | http\.sslverify false /i,
+  ),
   has('skips_checks', 'pre-commit|husky|lefthook uninstall'),
   has('skips_checks', 'npm|pnpm|yarn config set', / strict-ssl[ =]false /),
   has('skips_checks', 'rm|mv|chmod', / \S*(?:\.git\/hooks|\.husky)\b/, / [ua]?\+x | 7\d\d |\.sample /),
@@ -114,7 +121,7 @@ export const RISK_ROWS: readonly Row[] = [
 ];
 
 /** With one of these a command only says what it would do. */
-export const ONLY_TELLS = / (?:--help|--dry-?run(?:=(?!none|false)\S+)?|-whatif) /i;
+export const ONLY_TELLS = / (?:--help|--version(?= $)|--dry-?run(?:=(?!none|false)\S+)?|-whatif) /i;
 
 /** Variables that turn a check off. */
 export const SKIPPING_VARIABLE =
