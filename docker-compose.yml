@@ -17,8 +17,8 @@ services:
       GOMEMLIMIT: 400MiB
     mem_limit: 1g
     ports:
-      - "4317:4317"
-      - "4318:4318"
+      - "${COLLECTOR_ADDRESS:-127.0.0.1}:4317:4317"
+      - "${COLLECTOR_ADDRESS:-127.0.0.1}:4318:4318"
     volumes:
       - ./deploy/collector.yaml:/etc/otelcol-contrib/config.yaml:ro
       - queue:/var/lib/otelcol

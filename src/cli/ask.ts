@@ -1,7 +1,8 @@
 import { Option } from 'commander';
 import type { Config } from '../config/options.ts';
-import { serviceUrl } from '../config/service-url.ts';
+import { assertEncrypted, serviceUrl } from '../config/service-url.ts';
 import { invalid, PROBLEM_STATUSES, Problem } from '../runtime/problem.ts';
+import { fetchByProxy } from '../runtime/proxy.ts';
 import { repeated } from './command.ts';
 
 export type Query = Readonly<Record<string, string | readonly string[] | undefined>>;
@@ -71,10 +72,15 @@ async function askService(config: Config, { url, ...request }: Request) {
 
 /** The service's reply to a request for a path, whatever its status. */
 export async function reach(config: Config, path: string, request: RequestInit): Promise<Response> {
+  if (new Headers(request.headers).has('authorization')) assertEncrypted(config, 'the token');
+  else if (request.body) assertEncrypted(config, 'your data');
   try {
-    return await fetch(serviceUrl(config) + path, request);
+    return await fetchByProxy(serviceUrl(config) + path, request);
   } catch (error) {
+    if (error instanceof Problem) throw error;
     const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+    if (code?.startsWith('PROXY_'))
+      throw invalid(`the proxy refused ${config.url} (${code}); NO_PROXY names hosts to reach without it`);
     if (/CERT|VERIFY/.test(code ?? '')) {
       throw invalid(`TLS with ${config.url} failed (${code}); NODE_EXTRA_CA_CERTS names an authority of your own`);
     }

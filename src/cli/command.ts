@@ -1,11 +1,11 @@
 import { Command, Option } from 'commander';
-import { loadConfig } from '../config/load-config.ts';
+import { loadSettings, type Sources } from '../config/load-config.ts';
 import { type Config, flagOf, OPTIONS, type OptionName, type OptionSchema } from '../config/options.ts';
 
 /** The options that say which store, for commands that open it themselves. */
 export const STORE_OPTIONS: readonly OptionName[] = ['db', 'store', 'clickhouse_url', 'clickhouse_cluster'];
 /** For commands that ask the store or a running service. */
-export const READ_OPTIONS: readonly OptionName[] = [...STORE_OPTIONS, 'url', 'read_token'];
+export const READ_OPTIONS: readonly OptionName[] = [...STORE_OPTIONS, 'url', 'read_token', 'allow_http'];
 /** For commands that store telemetry. */
 export const WRITE_OPTIONS: readonly OptionName[] = [
   ...STORE_OPTIONS,
@@ -51,11 +51,21 @@ interface Definition<Flags> {
   /** Flags that are no settings. */
   readonly flags?: readonly Option[];
   readonly argument?: readonly [usage: string, description: string];
+  /** Variables that count where this shell does not have them. */
+  inherits?(flags: Flags): Readonly<Record<string, string>> | undefined;
   /** Imports what is slow to load when it runs, so that the other commands start quickly. */
-  run(config: Config, flags: Flags, args: string[]): Promise<void>;
+  run(config: Config, flags: Flags, args: string[], sources: Sources): Promise<void>;
 }
 
-export function command<Flags>({ name, summary, options, flags = [], argument, run }: Definition<Flags>): Command {
+export function command<Flags>({
+  name,
+  summary,
+  options,
+  flags = [],
+  argument,
+  inherits,
+  run,
+}: Definition<Flags>): Command {
   const settings = options.map((option) => [option, flagFor(option)] as const);
   const built = new Command(name).description(summary);
   if (argument) built.argument(...argument);
@@ -63,10 +73,11 @@ export function command<Flags>({ name, summary, options, flags = [], argument, r
   return built.option('--config <file>', 'A YAML file of settings').action(async () => {
     const given = built.opts();
     const named = Object.fromEntries(settings.map(([option, flag]) => [option, given[flag.attributeName()]]));
-    const config = loadConfig({ ...named, config: given.config }, process.env);
+    const environment = { ...inherits?.(given as Flags), ...process.env };
+    const { config, sources } = loadSettings({ ...named, config: given.config }, environment);
     // The config file may hold the service's public `url`; a database named on the command line is still meant.
     if ((named.db || named.store) && !named.url && options.includes('url') && !options.includes('host'))
       delete config.url;
-    await run(config, given as Flags, built.args);
+    await run(config, given as Flags, built.args, sources);
   });
 }

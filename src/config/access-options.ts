@@ -34,6 +34,10 @@ export const ACCESS_OPTIONS = {
     default: false,
     description: 'Without tokens, serve other accounts and other machines too',
   }),
+  allow_http: Type.Boolean({
+    default: false,
+    description: 'Send tokens and command text to an http:// address on another machine',
+  }),
   allowed_host: list('name', 'A name under which the service is reached without tokens; may be repeated'),
   tls_cert: file('Serve both ports over TLS, with this PEM certificate chain'),
   tls_key: file('The PEM key of that certificate'),

@@ -15,8 +15,19 @@ function typed(value: unknown, { type }: OptionSchema): unknown {
   return (type === 'integer' || type === 'number') && /^\s*-?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
 }
 
+/** Where settings came from: the config file, and the flag or variable of each setting that one gave. */
+export interface Sources {
+  readonly file: string | undefined;
+  readonly named: ReadonlyMap<string, string>;
+}
+
+export const loadConfig = (...args: Parameters<typeof loadSettings>): Config => loadSettings(...args).config;
+
 /** Each setting from its flag, else its variable, else the config file, else its default. `flags` are by option name. */
-export function loadConfig(flags: Readonly<Record<string, unknown>>, environment: Environment): Config {
+export function loadSettings(
+  flags: Readonly<Record<string, unknown>>,
+  environment: Environment,
+): { config: Config; sources: Sources } {
   const file = (flags.config as string | undefined) ?? (environment.TOOLSCOPE_CONFIG || undefined);
   const values = file === undefined ? {} : readConfigFile(file);
   const sources = new Map<string, string>();
@@ -31,7 +42,7 @@ export function loadConfig(flags: Readonly<Record<string, unknown>>, environment
   const config = Value.Default(Config, values);
   // An unknown key is reported twice: first as a schema that nothing meets, then by name.
   const error = Value.Errors(Config, config).find(({ keyword }) => keyword !== 'boolean');
-  if (!error) return config as Config;
+  if (!error) return { config: config as Config, sources: { file, named: sources } };
   const [name = '', ...rest] = error.instancePath.split('/').slice(1);
   const place = sources.get(name) ?? `${file}:${name && ` ${[name, ...rest].join('.')}`}`;
   if (error.keyword === 'additionalProperties') {

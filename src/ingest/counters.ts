@@ -8,3 +8,5 @@ export const refusedCounter = (kind: Refusal['kind']): string => `refused:${kind
 export const FOREIGN_COUNTER = 'foreign';
 /** Parts with neither a `tool_use_id` nor a parent, which can never be joined. */
 export const UNADDRESSED_COUNTER = 'unaddressed';
+/** Those of them that came from another coding agent. */
+export const agentCounter = (agent: string): string => `foreign:${agent}`;

@@ -115,7 +115,7 @@ export class Ingest extends EventEmitter<IngestEvents> implements Sink {
     this.#count(refusedCounter(refusal.kind));
   }
 
-  wrongPort(mistake: string): void {
+  misdirected(mistake: string): void {
     this.#count(mistake);
   }
 

@@ -3,9 +3,9 @@ import type { OtlpRecord, Signal } from '../otlp/records.ts';
 import { BadRecord, type Rejections } from '../otlp/rejections.ts';
 import { type Entry, entryOf } from '../sources/entry.ts';
 import type { Scrubber } from '../sources/privacy/scrubber.ts';
-import { recordName } from '../sources/record-name.ts';
+import { otherAgentOf, recordName } from '../sources/record-name.ts';
 import { rejectedCounter } from '../store/refused-entries.ts';
-import { FOREIGN_COUNTER, receivedCounter, UNADDRESSED_COUNTER } from './counters.ts';
+import { agentCounter, FOREIGN_COUNTER, receivedCounter, UNADDRESSED_COUNTER } from './counters.ts';
 
 export interface PreparedExport {
   readonly entries: Entry[];
@@ -26,10 +26,13 @@ export function readExport(
   let received = 0;
   let foreign = 0;
   let unaddressed = 0;
+  const counts: Record<string, number> = {};
   decodeRequest(signal, request, rejections, (record) => {
     const name = recordName(record);
     if (name === null) {
       foreign++;
+      const agent = otherAgentOf(record);
+      if (agent) counts[agentCounter(agent)] = (counts[agentCounter(agent)] ?? 0) + 1;
       return;
     }
     const entry = scrubbedEntry(record, name, scrubber);
@@ -37,11 +40,9 @@ export function readExport(
     received++;
     take(entry);
   });
-  const counts = {
-    [receivedCounter(signal)]: received,
-    [FOREIGN_COUNTER]: foreign,
-    [UNADDRESSED_COUNTER]: unaddressed,
-  };
+  counts[receivedCounter(signal)] = received;
+  counts[FOREIGN_COUNTER] = foreign;
+  counts[UNADDRESSED_COUNTER] = unaddressed;
   for (const [reason, count] of rejections) counts[rejectedCounter(reason)] = count;
   return counts;
 }

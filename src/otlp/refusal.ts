@@ -3,6 +3,8 @@ import { status } from '@grpc/grpc-js';
 /** Why a whole export is turned away, and what each transport says for it (OTLP specification, "Failures"). */
 export const REFUSALS = {
   undecodable: { http: 400, grpc: status.INVALID_ARGUMENT },
+  /** Its client is gone, and reads no reply. */
+  interrupted: { http: 400, grpc: status.INVALID_ARGUMENT },
   forbidden: { http: 403, grpc: status.PERMISSION_DENIED },
   unauthenticated: { http: 401, grpc: status.UNAUTHENTICATED },
   too_large: { http: 413, grpc: status.RESOURCE_EXHAUSTED },

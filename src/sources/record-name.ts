@@ -21,3 +21,11 @@ export const sourceOf = (name: string) => SOURCES.find(({ prefix }) => name.star
 export function recordTime(record: OtlpRecord): number {
   return record.time || Date.parse(String(record.attributes.get('event.timestamp')));
 }
+
+/** Coding agents whose telemetry is not read, by how their services and records are named. */
+export const OTHER_AGENTS = { Codex: /^codex([._-]|$)/i, 'Gemini CLI': /^gemini[_-]cli(\.|$)/i };
+
+export function otherAgentOf({ source, attributes, name }: OtlpRecord): string | undefined {
+  const names = [source.resource.get('service.name'), attributes.get('event.name'), name].map(String);
+  return Object.entries(OTHER_AGENTS).find(([, pattern]) => names.some((each) => pattern.test(each)))?.[0];
+}

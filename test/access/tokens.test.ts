@@ -54,6 +54,7 @@ test('the command line sends a read token, and no token is printed or logged', a
   await service.post('/v1/traces', EXPORT, bearer('hush-wrong'));
   const stats = ['stats', '--url', service.url, '--format', 'json'];
   expect((await toolscope(stats)).stderr).toContain('needs a valid --read-token');
+  expect((await toolscope(['doctor', '--url', service.url])).stdout).toMatch(/Fix: Set TOOLSCOPE_READ_TOKEN/);
   const { stdout } = await toolscope(stats, { env: { TOOLSCOPE_READ_TOKEN: 'hush-read' } });
   expect(JSON.parse(stdout).total.calls).toBe(1);
   expect(service.output.stderr).toContain('/v1/traces');

@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { parseEnv } from 'node:util';
 import { expect, test } from 'vitest';
-import { CLI, toolscope } from '../support/command-line.ts';
+import { CLI, spawnService, toolscope } from '../support/command-line.ts';
 import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
 
@@ -20,7 +21,7 @@ function home({ settings = undefined, platform = 'linux', programs = ['systemctl
   for (const name of programs)
     fs.writeFileSync(join(PATH, name), `#!/bin/sh\necho "$*" >> ${PATH}/calls`, { mode: 0o755 });
   fs.writeFileSync(join(PATH, 'platform.cjs'), `Object.defineProperty(process, 'platform', { value: '${platform}' })`);
-  const env = { HOME, PATH, NODE_OPTIONS: `--require ${PATH}/platform.cjs` };
+  const env = { HOME, PATH, TOOLSCOPE_MANAGED_DIR: scratch(), NODE_OPTIONS: `--require ${PATH}/platform.cjs` };
   const text = () => fs.readFileSync(file, 'utf8');
   return {
     ...env,
@@ -60,16 +61,13 @@ test('settings are merged, with a backup, and undone to the byte', async () => {
   expect((await setup(['--undo'])).stdout).toContain('nothing to undo');
 });
 
-test.for([undefined, '', '{}', '{"env": null}', '\ufeff{"env": {}}', '{\n  // mine\n  "a": 1,\n}'])(
-  '%j is undone',
-  async (settings) => {
-    const { setup, file, text } = home({ settings });
-    await setup(REMOTE);
-    expect(text()).toContain(ENDPOINT);
-    await setup(['--undo']);
-    expect(fs.existsSync(file) ? text() : undefined).toBe(settings);
-  },
-);
+test.for([undefined, '', '{}', '{"env": null}', '\ufeff{"env": {}}'])('%j is undone', async (settings) => {
+  const { setup, file, text } = home({ settings });
+  await setup(REMOTE);
+  expect(text()).toContain(ENDPOINT);
+  await setup(['--undo']);
+  expect(fs.existsSync(file) ? text() : undefined).toBe(settings);
+});
 
 test('undo keeps later edits, and a linked file stays a link', async () => {
   const { setup, file, text, variables } = home();
@@ -111,11 +109,14 @@ test.for([ENDPOINT, 'OTEL_EXPORTER_OTLP_LOGS_ENDPOINT'])('another %s is replaced
   expect((await home().setup(REMOTE, { [name]: 'https://vendor.example' })).stderr).toContain('in this shell');
 });
 
-test.for(['{"a": 1', '[]', '{"env": "x"}', '{"env": {}, "env": {}}'])('%j is left alone', async (settings) => {
-  const { setup, text } = home({ settings });
-  expect(await setup(REMOTE)).toMatchObject({ code: 1, stderr: expect.stringMatching(/^toolscope: .*\n$/) });
-  expect(text()).toBe(settings);
-});
+test.for(['{"a": 1', '[]', '{"env": "x"}', '{"env": {}, "env": {}}', '{\n// mine\n}', '{"a": 1,}'])(
+  '%j is left alone',
+  async (settings) => {
+    const { setup, text } = home({ settings });
+    expect(await setup(REMOTE)).toMatchObject({ code: 1, stderr: expect.stringMatching(/^toolscope: .*\n$/) });
+    expect(text()).toBe(settings);
+  },
+);
 
 test('systemd gets a user unit, which runs the service', async () => {
   const { setup, HOME, PATH, calls } = home();
@@ -144,17 +145,29 @@ test('systemd gets a user unit, which runs the service', async () => {
   expect(stdout).toMatch(new RegExp(`(running|answers) at http://127.0.0.1:${httpPort}`));
   expect(calls().slice(-2)).toEqual(['--user enable toolscope.service', '--user restart toolscope.service']);
 
+  const again = (await setup(['--dry-run'])).stdout;
+  expect([again.includes('    TOOLSCOPE_DROP_COMMANDS=true'), /^ {2}[-+] /m.test(again)]).toEqual([true, false]);
   await setup(['--undo']);
   expect(calls().at(-1)).toBe('--user disable --now toolscope.service');
   expect([fs.existsSync(unit), fs.existsSync(env.TOOLSCOPE_DB)]).toEqual([false, true]);
 });
 
-test('launchd gets an agent', async () => {
-  const { setup, HOME, calls } = home({ platform: 'darwin' });
+test('launchd gets an agent, and tokens, since macOS does not say whose a connection is', async () => {
+  const { setup, HOME, calls, variables, env } = home({ platform: 'darwin' });
   const agent = join(HOME, 'Library/LaunchAgents/local.toolscope.plist');
   const { stdout } = await setup([...(await freePorts()).flags, '--db', join(HOME, 'a&b.db')]);
   expect(stdout).toContain('Nothing answers');
   expect(fs.readFileSync(agent, 'utf8')).toMatch(/cli\.js<\/string><string>serve<.*a&#38;b\.db/s);
+  const token = variables().OTEL_EXPORTER_OTLP_HEADERS.replace('Authorization=Bearer ', '');
+  expect(fs.readFileSync(agent, 'utf8')).toContain(`<key>TOOLSCOPE_INGEST_TOKEN</key><string>${token}<`);
+  expect((await toolscope(['env'], { env })).stdout).toContain(token);
+  expect((await setup(['--dry-run'])).stdout).not.toMatch(/^ {2}[-+] /m);
+
+  const readToken = fs.readFileSync(/the token in (.*)\.\n/.exec(stdout)[1], 'utf8').trim();
+  const { url } = await spawnService([], { env });
+  const statusOf = async (bearer) =>
+    (await fetch(`${url}/api/v1/calls`, { headers: { authorization: `Bearer ${bearer}` } })).status;
+  expect([await statusOf('none'), await statusOf(readToken)]).toEqual([401, 200]);
   await setup(['--undo']);
   expect([calls(), fs.existsSync(agent)]).toEqual([
     [`bootstrap gui/${process.getuid()} ${agent}`, `unload ${agent}`],
@@ -165,7 +178,7 @@ test('launchd gets an agent', async () => {
 test('elsewhere the steps are printed', async () => {
   const { setup, variables } = home({ programs: [] });
   const { httpPort, flags } = await freePorts();
-  expect((await setup(flags)).stdout).toMatch(/1\. Start it: .* serve --db ".*toolscope\.db" --http-port/);
+  expect((await setup(flags)).stdout).toMatch(/1\. Start it: .* --env-file ".*service\.env" .* serve\n/);
   expect(variables()[ENDPOINT]).toBe(`http://127.0.0.1:${httpPort}`);
 });
 
@@ -184,4 +197,81 @@ test('managed settings pin what a developer could turn off', async () => {
     OTEL_TRACES_EXPORTER: 'otlp',
     OTEL_TRACES_SAMPLER: 'always_on',
   });
+});
+
+test('a second setup, in a new shell, keeps what the first chose and shows what changes', async () => {
+  const { setup, HOME } = home({ programs: [] });
+  const [db, kept] = [join(HOME, "ann's.db"), join(HOME, '.local/share/toolscope/service.env')];
+  const first = { TOOLSCOPE_READ_TOKEN: 'hush', TOOLSCOPE_RETAIN_CALLS_DAYS: '30', TOOLSCOPE_LOG_LEVEL: 'info' };
+  await setup(['--db', db, '--drop-commands', '--http-port', '5318'], first);
+  const { stdout } = await setup(['--retain-calls-days', '60'], { TOOLSCOPE_LOG_LEVEL: '' });
+  expect(stdout).not.toContain('hush');
+  expect(stdout.match(/^ {2}[-+] .*/gm).sort()).toEqual([
+    '  + TOOLSCOPE_RETAIN_CALLS_DAYS=60',
+    '  - TOOLSCOPE_LOG_LEVEL=info',
+    '  - TOOLSCOPE_RETAIN_CALLS_DAYS=30',
+  ]);
+  expect(parseEnv(fs.readFileSync(kept, 'utf8'))).toMatchObject({
+    TOOLSCOPE_DB: db,
+    TOOLSCOPE_DROP_COMMANDS: 'true',
+    TOOLSCOPE_HTTP_PORT: '5318',
+    TOOLSCOPE_READ_TOKEN: 'hush',
+  });
+  expect(fs.statSync(kept).mode & 0o777).toBe(0o600);
+});
+
+test('a shared service stays chosen, and its token is for no other account to read', async () => {
+  const { setup, file, variables } = home({ settings: MINE });
+  fs.chmodSync(file, 0o644);
+  await setup([...REMOTE, '--ingest-token', 'hush']);
+  expect(fs.statSync(file).mode & 0o777).toBe(0o600);
+  await setup(['--details']);
+  expect(variables()).toMatchObject({ [ENDPOINT]: REMOTE[1], OTEL_EXPORTER_OTLP_HEADERS: 'Authorization=Bearer hush' });
+});
+
+test('no token or command text goes to another machine in clear, unless that is asked for', async () => {
+  const plain = ['--url', 'http://scope.example.com'];
+  const { setup, file } = home();
+  const refusals = await Promise.all([
+    setup([...plain, '--ingest-token', 'hush']),
+    home({ settings: '{"env": {"OTEL_LOG_TOOL_DETAILS": "1"}}' }).setup(plain),
+    toolscope(['env', ...plain, '--details']),
+  ]);
+  for (const refusal of refusals)
+    expect(refusal).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('--allow-http') });
+  expect(fs.existsSync(file)).toBe(false);
+  expect((await setup([...plain, '--details', '--allow-http'])).code).toBe(0);
+});
+
+test("another endpoint's headers helper goes only when asked, and comes back", async () => {
+  const settings = '{"otelHeadersHelper": "/opt/company/token.sh"}';
+  const { setup, text } = home({ settings });
+  expect(await setup(REMOTE)).toMatchObject({ code: 1, stderr: expect.stringMatching(/otelHeadersHelper.*--replace/) });
+  expect(text()).toBe(settings);
+  await setup([...REMOTE, '--replace']);
+  expect(text()).not.toContain('otelHeadersHelper');
+  await setup(['--undo']);
+  expect(text()).toBe(settings);
+});
+
+test('setup and the doctor say what keeps the settings from working, until it is mended', async () => {
+  const { setup, env, file, text } = home();
+  const managed = join(env.TOOLSCOPE_MANAGED_DIR, 'managed-settings.json');
+  const cwd = scratch();
+  const project = join(cwd, '.claude', 'settings.json');
+  fs.writeFileSync(managed, JSON.stringify({ env: { [ENDPOINT]: 'https://company.example' } }));
+  expect((await setup(REMOTE)).stderr).toContain(`Managed settings override yours: they set ${ENDPOINT}`);
+
+  const sound = text();
+  fs.writeFileSync(file, `// mine\n${sound}`);
+  fs.mkdirSync(dirname(project), { recursive: true });
+  fs.writeFileSync(project, sound);
+  const codes = async () => {
+    const { findings } = JSON.parse((await toolscope(['doctor', '--format', 'json'], { env, cwd })).stdout);
+    return findings.map(({ code }) => code).filter((code) => code.startsWith('settings_'));
+  };
+  expect(await codes()).toEqual(['settings_discarded', 'settings_in_project', 'settings_overridden']);
+  fs.writeFileSync(file, sound);
+  for (const each of [managed, project]) fs.rmSync(each);
+  expect(await codes()).toEqual([]);
 });

@@ -6,6 +6,7 @@ import { RequestBuilder } from '../../otlp/protobuf/request-builder.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { eachRecord } from '../../store/chunk-entries.ts';
 import { ALL_TIME, type Filter, type Selection, type StoreReader, type Summary } from '../../store/contract.ts';
+import { PRIVACY_SETTINGS } from '../../store/own-documents.ts';
 import type { Tally } from '../../store/tallies/tally.ts';
 import { DAY } from '../../store/tallies/time-buckets.ts';
 import { aggregated, type TallyOf } from './aggregates.ts';
@@ -23,6 +24,7 @@ export function limitedReader(store: StoreReader, { filters, aggregates }: Limit
     tallyCalls,
     tallyUsage: limited(store.tallyUsage.bind(store)),
     watermark: () => store.watermark(),
+    documents: async (kind, page) => (kind === PRIVACY_SETTINGS.kind ? store.documents(kind, page) : refuse()),
     summary: () => limitedSummary(store, tallyCalls),
   };
   const details: Partial<StoreReader> = {
@@ -35,7 +37,7 @@ export function limitedReader(store: StoreReader, { filters, aggregates }: Limit
     roster: () => limitedRoster(store, filters),
   };
   const allowed = aggregates ? tallies : { ...tallies, ...details };
-  const refuse = () => {
+  const refuse = (): never => {
     throw new Problem(
       'forbidden',
       aggregates

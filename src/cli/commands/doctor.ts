@@ -4,11 +4,26 @@ import type { Finding } from '../../insights/status/finding.ts';
 import type { status } from '../../insights/status/status.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { askJson } from '../ask.ts';
-import { checkProjectSettings } from '../check-project-settings.ts';
 import { command, formatOption, READ_OPTIONS } from '../command.ts';
+import { checkSettings } from '../setup/check-settings.ts';
 import { printable } from '../terminal.ts';
 
 type Status = Static<typeof status.answer>;
+
+const UNREACHABLE = [
+  'unreachable',
+  'Start `toolscope serve`, or name its database with --db or its address with --url.',
+] as const;
+const REFUSALS: Partial<Record<Problem['kind'], readonly [code: string, fix: string]>> = {
+  unauthenticated: [
+    'no_read_token',
+    "Set TOOLSCOPE_READ_TOKEN to one of the service's read tokens, or name its database with --db.",
+  ],
+  forbidden: [
+    'not_allowed',
+    'Run this as the account that runs the service, under its own address, or give the service tokens.',
+  ],
+};
 
 export const doctor = command<{ format: 'text' | 'json' }>({
   name: 'doctor',
@@ -16,11 +31,11 @@ export const doctor = command<{ format: 'text' | 'json' }>({
   options: READ_OPTIONS,
   flags: [formatOption('text', 'json')],
   async run(config, { format }) {
-    const findings: Finding[] = checkProjectSettings(process.cwd());
+    const findings: Finding[] = checkSettings();
     const answer = await askJson<Status>(config, '/status').catch((error) => {
       if (!(error instanceof Problem)) throw error;
-      const fix = 'Start `toolscope serve`, or name its database with --db or its address with --url.';
-      findings.push({ code: 'unreachable', level: 'problem', message: `${error.message}.`, fix });
+      const [code, fix] = REFUSALS[error.kind] ?? UNREACHABLE;
+      findings.push({ code, level: 'problem', message: `${error.message}.`, fix });
     });
     findings.push(...(answer?.findings ?? []));
     const isHealthy = findings.every(({ level }) => level === 'note');

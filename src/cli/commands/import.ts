@@ -20,7 +20,7 @@ interface Target {
 export const importFiles = command<{ user?: string; url?: string }>({
   name: 'import',
   summary: "Store Claude Code's transcripts, or OTLP files",
-  options: [...WRITE_OPTIONS, 'url', 'ingest_token'],
+  options: [...WRITE_OPTIONS, 'url', 'ingest_token', 'allow_http'],
   flags: [new Option('--user <email or id>', 'Whose the transcripts are')],
   argument: ['[paths...]', 'Files and folders (default: your own transcripts). Importing twice changes nothing'],
   async run(config, { user, url }, paths) {

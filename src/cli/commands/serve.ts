@@ -5,6 +5,7 @@ import { clientSettings } from '../../sources/claude-code/client-settings.ts';
 import { settingsText } from '../../sources/claude-code/settings-text.ts';
 import { describeStore } from '../../store/open-store.ts';
 import { command } from '../command.ts';
+import { withOwnToken } from '../own-token.ts';
 import { untilStopped } from '../until-stopped.ts';
 
 /** A setting with neither an `argument` nor a truth value is too deep for a flag. */
@@ -17,7 +18,8 @@ export const serve = command({
   name: 'serve',
   summary: 'Receive telemetry, and serve the API and the dashboard',
   options: (Object.keys(OPTIONS) as OptionName[]).filter(isFlag),
-  async run(config) {
+  async run(given) {
+    const [config, tokenNote] = withOwnToken(given);
     const stopped = untilStopped();
     const { startService } = await import('../../service/start-service.ts');
     const service = await startService(config);
@@ -34,7 +36,7 @@ Paste this where you start Claude Code, or run \`toolscope setup\`:
 
 ${settings}
 
-Then open ${endpoint}, or: curl ${endpoint}/api/v1/bash/classes`);
+Then open ${endpoint}, or: curl ${endpoint}/api/v1/bash/classes${tokenNote}`);
     await stopped;
     await service.close();
   },

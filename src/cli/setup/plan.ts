@@ -15,6 +15,8 @@ export interface Receipt {
   readonly file: string;
   /** Null if there was no settings file. */
   readonly backup: string | null;
+  /** The shared service that it pointed Claude Code at, if it started none. */
+  readonly url?: string | undefined;
   readonly before: Variables;
   readonly after: Variables;
 }
@@ -24,9 +26,17 @@ export const receiptFile = (): string => join(dataFolder(), 'setup.json');
 export const readReceipt = (): Receipt | undefined =>
   existsSync(receiptFile()) ? JSON.parse(readFileSync(receiptFile(), 'utf8')) : undefined;
 
-/** As a diff. Headers hold tokens, so their values are not shown. */
+/** As a diff, in which a value that stays has no sign. A value that is or may hold a secret is not shown. */
 export function changeLines(env: Variables, changes: Variables): string[] {
   const line = (sign: string, name: string, value: unknown) =>
-    value == null ? [] : [printable(`  ${sign} ${name}=${name.endsWith('_HEADERS') ? '(hidden)' : value}`)];
-  return Object.entries(changes).flatMap(([name, value]) => [...line('-', name, env[name]), ...line('+', name, value)]);
+    value == null
+      ? []
+      : [
+          printable(
+            `  ${sign} ${name}=${/(HEADERS|TOKEN|_KEY|CLICKHOUSE_URL|Helper)$/.test(name) ? '(hidden)' : value}`,
+          ),
+        ];
+  return Object.entries(changes).flatMap(([name, value]) =>
+    value === env[name] ? line(' ', name, value) : [...line('-', name, env[name]), ...line('+', name, value)],
+  );
 }

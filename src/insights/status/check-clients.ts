@@ -1,7 +1,11 @@
+import type { Dimension } from '../../calls/dimensions.ts';
 import { CLAUDE_CODE } from '../../sources/claude-code/claude-code.ts';
 import { FIRST_VERSION_WITH_CLASS, isOlderThan } from '../../sources/claude-code/versions.ts';
-import type { Group } from '../../store/contract.ts';
+import type { Privacy } from '../../sources/privacy/privacy.ts';
+import type { Group, Selection, StoreReader } from '../../store/contract.ts';
+import { PRIVACY_SETTINGS } from '../../store/own-documents.ts';
 import type { Tally } from '../../store/tallies/tally.ts';
+import { DAY } from '../../store/tallies/time-buckets.ts';
 import { unlessForbidden } from '../asking/limits.ts';
 import { where } from '../asking/selection.ts';
 import { counted } from '../rows/in-words.ts';
@@ -9,15 +13,58 @@ import type { Check, Finding } from './finding.ts';
 
 const callsIn = (groups: Group<Tally>[]) => groups.reduce((sum, { tally }) => sum + tally.counts().calls, 0);
 
-/** Senders whose recent calls all came by one signal. One call alone proves nothing: its other parts may be on their way. */
-export const checkSignals: Check = async ({ store, summary, recent, limits }) => {
+/** With fewer, the other parts of a sender's latest calls may still be on their way. */
+const LEAST_AFTER_STOP = 3;
+
+/**
+ * For each signal, the calls of each sender since the last day on which anything came by the other. So a sender shows
+ * from the day after a signal stops, and until the moment when it comes again.
+ */
+async function callsByOneSignal(store: StoreReader, recent: Selection, until: number, sender: Dimension) {
+  const sent = where(where(recent, 'environment', 'local'), 'seen_in', 'spans', 'events', 'both');
+  const runs = { events: new Map<string | null, Run>(), spans: new Map<string | null, Run>() };
+  for (let day = Math.floor(until / DAY) * DAY; day + DAY > recent.from; day -= DAY) {
+    const range = { from: Math.max(day, recent.from), to: Math.min(day + DAY, recent.to) };
+    const { groups } = await store.tallyCalls({ ...sent, ...range }, { by: [sender, 'seen_in'] });
+    for (const [signal, bySender] of Object.entries(runs)) {
+      for (const {
+        values: [who = null, seenIn],
+      } of groups) {
+        bySender.set(who, {
+          calls: bySender.get(who)?.calls ?? 0,
+          hasEnded: bySender.get(who)?.hasEnded || seenIn !== signal,
+        });
+      }
+      for (const {
+        values: [who = null],
+        tally,
+      } of groups) {
+        const run = bySender.get(who) as Run;
+        if (!run.hasEnded) run.calls += tally.counts().calls;
+      }
+    }
+  }
+  return (signal: keyof typeof runs) =>
+    [...runs[signal].values()]
+      .filter(({ calls, hasEnded }) => !hasEnded || calls >= LEAST_AFTER_STOP)
+      .map(({ calls }) => calls);
+}
+
+interface Run {
+  calls: number;
+  readonly hasEnded: boolean;
+}
+
+/** Senders whose latest calls all came by one signal. */
+export const checkSignals: Check = async ({ store, summary, recent, now, limits }) => {
   // A token that may not tell people apart can still tell versions apart.
   const [sender, noun] = limits?.aggregates ? (['version', 'client version'] as const) : (['user', 'sender'] as const);
-  const { groups } = await store.tallyCalls(where(recent, 'environment', 'local'), { by: [sender, 'seen_in'] });
-  const only = (signal: string) => {
-    const others = new Set(groups.filter(({ values }) => values[1] !== signal).map(({ values }) => values[0]));
-    const alone = groups.filter(({ values }) => !others.has(values[0]));
-    return alone.length > 0 && `${counted(callsIn(alone), 'recent call')} from ${counted(alone.length, noun)}`;
+  const until = Math.min(now, recent.to - 1, recent.from + 8 * DAY);
+  const callsBy = summary.records.length > 0 ? await callsByOneSignal(store, recent, until, sender) : () => [];
+  const only = (signal: 'events' | 'spans') => {
+    const alone: number[] = callsBy(signal);
+    const calls = alone.reduce((sum, each) => sum + each, 0);
+    return alone.length > 0 && `${counted(calls, 'recent call')} from ${counted(alone.length, noun)}`;
   };
   const hasEvents = summary.records.some(({ signal }) => signal === 'logs');
   const hasSpans = summary.records.some(({ signal, name }) => signal === 'traces' && name.startsWith(CLAUDE_CODE));
@@ -68,12 +115,17 @@ export const checkCommands: Check = async ({ store, recent }) => {
     store.calls({ ...bash, search: '' }, { sort: 'time', descending: true, limit: 1 }),
   );
   if (groups.length > 0 && withText?.length === 0) {
-    findings.push({
-      code: 'no_command_text',
-      level: 'note',
-      message: 'No recent Bash call has command text, so advice can rank classes but cannot name rules.',
-      fix: 'Set OTEL_LOG_TOOL_DETAILS=1. Secrets in commands are masked before they are stored.',
-    });
+    const message = 'No recent Bash call has command text, so advice can rank classes but cannot name rules.';
+    findings.push({ code: 'no_command_text', level: 'note', message, fix: await howToGetText(store) });
   }
   return findings;
 };
+
+async function howToGetText(store: StoreReader): Promise<string> {
+  const [kept] = await store.documents(PRIVACY_SETTINGS.kind, PRIVACY_SETTINGS);
+  const { commands = true }: Partial<Privacy> = JSON.parse(kept?.body ?? '{}');
+  if (commands === true) return 'Set OTEL_LOG_TOOL_DETAILS=1. Secrets in commands are masked before they are stored.';
+  return commands
+    ? 'The service stores it only from the repositories in --keep-commands-in. Add others there, or have clients in those send it.'
+    : 'The service drops it, under --drop-commands. To store it from now on, start the service with TOOLSCOPE_DROP_COMMANDS=false.';
+}

@@ -1,4 +1,5 @@
-import { FOREIGN_COUNTER, refusedCounter, UNADDRESSED_COUNTER } from '../../ingest/counters.ts';
+import { agentCounter, FOREIGN_COUNTER, refusedCounter, UNADDRESSED_COUNTER } from '../../ingest/counters.ts';
+import { OTHER_AGENTS } from '../../sources/record-name.ts';
 import type { Summary } from '../../store/contract.ts';
 import { rejectedCounter } from '../../store/refused-entries.ts';
 import { DAY } from '../../store/tallies/time-buckets.ts';
@@ -7,7 +8,7 @@ import { counted } from '../rows/in-words.ts';
 import type { Check, Finding } from './finding.ts';
 
 /** By counter: what clients did wrong, and the cure. */
-const MISTAKES: Readonly<Record<string, readonly [code: string, what: string, fix: string]>> = {
+const MISTAKES: Readonly<Record<string, readonly [code: string, what: string, fix: string, level?: 'note']>> = {
   grpc_to_http_port: [
     'grpc_to_http_port',
     'sent as gRPC to the HTTP port',
@@ -17,6 +18,17 @@ const MISTAKES: Readonly<Record<string, readonly [code: string, what: string, fi
     'http_to_grpc_port',
     'sent as HTTP to the gRPC port',
     'Point OTEL_EXPORTER_OTLP_ENDPOINT at the HTTP port (4318 by default), or set OTEL_EXPORTER_OTLP_PROTOCOL=grpc.',
+  ],
+  wrong_path: [
+    'exports_to_wrong_path',
+    'sent to a path that takes none',
+    "Give OTEL_EXPORTER_OTLP_ENDPOINT, or a Collector's endpoint, no path. The endpoint of a single signal needs its own: /v1/traces, /v1/logs or /v1/metrics.",
+  ],
+  [refusedCounter('interrupted')]: [
+    'exports_interrupted',
+    'broken off during the upload',
+    'A few are normal: a machine slept, or lost its network. If they grow, raise the timeouts of the client and of any proxy.',
+    'note',
   ],
   [refusedCounter('unauthenticated')]: [
     'exports_without_token',
@@ -30,7 +42,7 @@ const MISTAKES: Readonly<Record<string, readonly [code: string, what: string, fi
   ],
   [refusedCounter('undecodable')]: [
     'exports_undecodable',
-    'cut off or not OTLP',
+    'not valid OTLP',
     'Check that Content-Type and Content-Encoding match the body, and that no proxy alters it.',
   ],
   [refusedCounter('unsupported')]: [
@@ -66,10 +78,20 @@ export const checkDelivery: Check = ({ summary, now, limits }) => {
   const add = (code: string, message: string, fix: string, level: Finding['level'] = 'problem') =>
     findings.push({ code, level, message, fix });
 
-  for (const [name, [code, what, fix]] of Object.entries(MISTAKES)) {
+  for (const [name, [code, what, fix, level]] of Object.entries(MISTAKES)) {
     const { count = 0, last = 0 } = counters[name] ?? {};
     if (last > now - DAY)
-      add(code, `${counted(count, 'export was', 'exports were')} ${what}, last at ${isoTime(last)}.`, fix);
+      add(code, `${counted(count, 'export was', 'exports were')} ${what}, last at ${isoTime(last)}.`, fix, level);
+  }
+  for (const agent of Object.keys(OTHER_AGENTS)) {
+    const { count = 0, last = 0 } = counters[agentCounter(agent)] ?? {};
+    if (last <= now - DAY) continue;
+    add(
+      'other_agent',
+      `${counted(count, 'record')} from ${agent} ${count === 1 ? 'was' : 'were'} dropped, last at ${isoTime(last)}: toolscope reads only Claude Code and the Claude SDK.`,
+      `No figure includes ${agent}. Send its telemetry elsewhere.`,
+      'note',
+    );
   }
   if (records.length === 0) {
     const foreign = counters[FOREIGN_COUNTER]?.count;

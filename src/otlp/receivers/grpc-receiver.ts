@@ -62,7 +62,7 @@ export function grpcReceiver(
         injector.injectConnection(socket);
         return;
       }
-      if (first) sink.wrongPort('http_to_grpc_port');
+      if (first) sink.misdirected('http_to_grpc_port');
       socket
         .resume()
         .end(

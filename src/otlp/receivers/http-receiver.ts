@@ -15,7 +15,11 @@ const HTTP2_PREFACE = 'PRI * HTTP/2.0';
 export function httpReceiver(scope: FastifyInstance, sink: Sink): void {
   scope.server.prependListener('clientError', (error: Error & { rawPacket?: Buffer }) => {
     if (error.rawPacket?.toString('latin1', 0, HTTP2_PREFACE.length) === HTTP2_PREFACE)
-      sink.wrongPort('grpc_to_http_port');
+      sink.misdirected('grpc_to_http_port');
+  });
+  scope.server.on('request', ({ method, url = '' }, response) => {
+    if (method !== 'POST' || url.startsWith('/api/')) return;
+    response.once('finish', () => response.statusCode === 404 && sink.misdirected('wrong_path'));
   });
   scope.removeAllContentTypeParsers();
   scope.addContentTypeParser('*', (_request, _body, done) => done(null));

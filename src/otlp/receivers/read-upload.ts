@@ -27,7 +27,7 @@ export function readUpload({ stream, framing, drop }: Upload, slot: Slot): Promi
       if (error) reject(error);
       else resolve(Buffer.concat(chunks.splice(0), size));
     };
-    const onClose = () => finish(new Refusal('undecodable', 'the upload stopped before its end'));
+    const onClose = () => finish(new Refusal('interrupted', 'the upload stopped before its end'));
     const giveUp = () => {
       drop();
       onClose();

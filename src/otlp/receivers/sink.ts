@@ -24,6 +24,6 @@ export interface Sink {
   /** Takes a request's `Authorization` value; throws a `Refusal` if it may not write. */
   admit(authorization: string | undefined): Slot;
   refused(refusal: Refusal): void;
-  /** A client spoke one port's protocol to the other. */
-  wrongPort(mistake: 'grpc_to_http_port' | 'http_to_grpc_port'): void;
+  /** A client spoke one port's protocol to the other, or sent to a path that takes no exports. */
+  misdirected(mistake: 'grpc_to_http_port' | 'http_to_grpc_port' | 'wrong_path'): void;
 }

@@ -67,9 +67,9 @@ const toFolder =
   async ({ files }, { id }) => {
     const partial = join(folder, `.${id}.partial`);
     try {
-      await mkdir(folder, { recursive: true });
+      await mkdir(folder, { recursive: true, mode: 0o700 });
       for (const { name, content } of files) {
-        await writeFile(partial, content, { flush: true });
+        await writeFile(partial, content, { mode: 0o600, flush: true });
         await rename(partial, join(folder, name));
       }
       return undefined;

@@ -33,8 +33,15 @@ export const managedSettings = (choices: ClientChoices): Record<string, string> 
   OTEL_LOG_TOOL_DETAILS: choices.details ? '1' : '0',
 });
 
+/** Beside `env`, the setting that names a program which gives the headers of exports. */
+export const HEADERS_HELPER = 'otelHeadersHelper';
+
 export const isTelemetryVariable = (name: string): boolean => /^(OTEL_|CLAUDE_CODE_\w*TELEMETRY)/.test(name);
+export const isCredential = (name: string): boolean =>
+  name === HEADERS_HELPER || /^OTEL_EXPORTER_OTLP_(\w+_)?HEADERS$/.test(name);
+/** Whether it has the client send commands, prompts or other content. */
+export const isTextVariable = (name: string): boolean => name.startsWith('OTEL_LOG_');
 /** Where telemetry goes, by which protocol, and with which credentials. */
 export const isDestinationVariable = (name: string): boolean =>
-  /^OTEL_EXPORTER_OTLP_(\w+_)?(ENDPOINT|PROTOCOL|HEADERS|CERTIFICATE|CLIENT_KEY)$/.test(name);
+  isCredential(name) || /^OTEL_EXPORTER_OTLP_(\w+_)?(ENDPOINT|PROTOCOL|CERTIFICATE|CLIENT_KEY)$/.test(name);
 export const isEndpointVariable = (name: string): boolean => isDestinationVariable(name) && name.endsWith('_ENDPOINT');
