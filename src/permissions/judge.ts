@@ -44,9 +44,9 @@ export function judge(reading: Reading, rules: RuleSet, mode: string | null = 'd
       isByMode ||= need.isFreeIn !== 'default';
       continue;
     }
-    const [rule] = allowing(need, allow);
+    const [rule] = allowing(need, rules);
     const isUnplaced = !rule && need.place && !(isKnown(need.place.cwd) && isKnown(need.place.home));
-    const [perhaps] = isUnplaced ? allowing(guessed(need), allow) : [];
+    const [perhaps] = isUnplaced ? allowing(guessed(need), rules) : [];
     if (rule ?? perhaps) used.add((rule ?? perhaps)?.text ?? '');
     if (rule) continue;
     const isInDoubt = perhaps || (isFree && need.place && !(isKnown(need.place.cwd) && isKnown(need.text)));
@@ -69,9 +69,10 @@ export function judge(reading: Reading, rules: RuleSet, mode: string | null = 'd
 
   const [asking] = refusing(reading, ask, 'ask');
   if (asking) return prompt('ask_rule', 'ask_rule', [asking.text]);
-  const [whole] = allow.naming(reading.call);
-  const obstacle =
-    reading.obstacle ?? (reading.readsAfterMoving && deny.hasPatternFor('Read') ? 'changes_directory' : undefined);
+  const whole = allow
+    .naming(reading.call)
+    .find(({ isConfined }) => !isConfined || reading.needs.every((need) => isInside(need, rules)));
+  const obstacle = reading.obstacle ?? (reading.readsUnseen && deny.hasPatternFor('Read') ? 'unseen_files' : undefined);
   // What is missing of a call, or unreadable, may be what a deny or ask rule is for.
   const isUnseen = obstacle === 'incomplete' || obstacle === 'unparsed';
   const mayBeRefused = () =>
@@ -87,7 +88,7 @@ export function judge(reading: Reading, rules: RuleSet, mode: string | null = 'd
     return prompt(obstacle, obstacle, whole ? [whole.text] : unmet.length > 0 ? [] : [...used]);
   }
   const [exact] = reading.line && !unmet.some((need) => need.place) ? allow.matching(reading.line) : [];
-  if (exact && obstacle !== 'changes_directory') return allowed('allow_rule', [exact.text]);
+  if (exact && obstacle !== 'unseen_files') return allowed('allow_rule', [exact.text]);
 
   const reasons = [obstacle ?? [], ...unmet.map((need) => need.reason)].flat();
   const reason = reasons.find((each) => !DOUBTS.has(each)) ?? reasons.at(1) ?? reasons.at(0);
@@ -99,12 +100,26 @@ export function judge(reading: Reading, rules: RuleSet, mode: string | null = 'd
 /** The rules of a deny or ask list that match a call. */
 export function refusing(reading: Reading, list: RuleList, name: 'deny' | 'ask'): Rule[] {
   if (list.rules.length === 0) return [];
-  return [...list.naming(reading.call), ...reading.refusable()[name].flatMap((need) => list.matching(need))];
+  const { call, needs } = reading;
+  // No tool changes a file where reading is denied.
+  const isEditing = name === 'deny' && needs[0]?.tool === 'Edit' && needs[0].reason === 'no_rule';
+  return [
+    ...list.naming(call),
+    ...(isEditing ? list.naming({ tool: 'Read' }) : []),
+    ...reading.refusable()[name].flatMap((need) => list.matching(need)),
+  ];
 }
 
-/** The allow rules that match a need. What may be edited may be read. */
-export function allowing(need: Need, list: RuleList): Rule[] {
-  return [...list.matching(need), ...(need.tool === 'Read' ? list.matching({ ...need, tool: 'Edit' }) : [])];
+/** The allow rules that cover a need. */
+export function allowing(need: Need, rules: RuleSet): Rule[] {
+  const own = rules.allow.matching(need);
+  const editing = need.asEdit ? rules.allow.matching({ ...need, tool: 'Edit' }) : [];
+  const edit = editing.length > 0 ? need.asEdit?.() : undefined;
+  if (!edit || edit.obstacle) return own;
+  const isRefused = [rules.deny, rules.ask].some((list) =>
+    edit.refusable().ask.some((each) => list.matching(each).length > 0),
+  );
+  return isRefused ? own : [...own, ...editing];
 }
 
 function isInside({ text, place }: Need, { directories }: RuleSet): boolean {

@@ -1,5 +1,5 @@
 // What the real client does with calls under some permissions. Run it under rig/isolated.
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const CLAUDE = process.env.TEST_CLAUDE ?? here(`node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
 /** The folder of a PowerShell from conda-forge. */
-export const POWERSHELL = process.env.TEST_POWERSHELL;
+const POWERSHELL = process.env.TEST_POWERSHELL;
 
 /** Plays a scenario through the real client, which exports to `endpoint`. Resolves with what became of each call. */
 export async function play(scenario, endpoint = 'http://127.0.0.1:9', flags = []) {
@@ -49,14 +49,33 @@ const FILES = {
   ),
 };
 
-const powerShellEnvironment = () => ({
-  PATH: `${POWERSHELL}/bin:${dirname(process.execPath)}:/usr/bin:/bin`,
-  DOTNET_ROOT: `${POWERSHELL}/lib/dotnet`,
-  CLAUDE_CODE_USE_POWERSHELL_TOOL: '1',
-  DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
-  POWERSHELL_TELEMETRY_OPTOUT: '1',
-  POWERSHELL_UPDATECHECK: 'Off',
-});
+/** Resolves with what `use` does, given the client's environment for a PowerShell that stays up meanwhile. */
+async function withPowerShell(use) {
+  const WARM = mkdtempSync(join(tmpdir(), 'toolscope-test-'));
+  execFileSync('mkfifo', ['in', 'out'], { cwd: WARM });
+  const env = {
+    WARM,
+    HOME: WARM,
+    PATH: '/usr/bin:/bin',
+    DOTNET_ROOT: `${POWERSHELL}/lib/dotnet`,
+    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+    POWERSHELL_TELEMETRY_OPTOUT: '1',
+    POWERSHELL_UPDATECHECK: 'Off',
+  };
+  const args = ['-NoProfile', '-NonInteractive', '-File', here('warm/serve.ps1')];
+  const server = spawn(`${POWERSHELL}/bin/pwsh`, args, {
+    env,
+    stdio: ['ignore', 'ignore', 'inherit'],
+    timeout: 280_000,
+  });
+  try {
+    const PATH = `${here('warm')}:${dirname(process.execPath)}:${env.PATH}`;
+    return await use({ WARM, PATH, CLAUDE_CODE_USE_POWERSHELL_TOOL: '1', CLAUDE_CODE_PWSH_PARSE_TIMEOUT_MS: '60000' });
+  } finally {
+    server.kill();
+    rmSync(WARM, { recursive: true });
+  }
+}
 
 /** Undefined where the client found the input invalid, and so never judged it. */
 function outcomeOf({ prompted, refused, result }) {
@@ -69,22 +88,25 @@ function outcomeOf({ prompted, refused, result }) {
 /**
  * Each of `cases` ({tool, input}) with its `outcome`. Paths are written for the home /home/dev and the working
  * directory /home/dev/shop. The permissions stand in the user's settings, or with `layer: 'project'` in the project's.
- * The shell prefix keeps Bash commands from running.
+ * The shell prefix keeps Bash commands from running, and MCP servers too: give those cases apart.
  */
-export async function outcomesOf({ permissions, layer, mode, files, cases }) {
-  const hasPowerShell = cases.some(({ tool }) => tool === 'PowerShell');
+export const outcomesOf = (set) =>
+  set.cases.some(({ tool }) => tool === 'PowerShell') ? withPowerShell((env) => played(set, env)) : played(set);
+
+async function played({ permissions, layer, mode, files, cases }, more = {}) {
   const env = {
-    CLAUDE_CODE_SHELL_PREFIX: '/bin/true',
+    ...(cases.some(({ tool }) => tool === 'Bash') && { CLAUDE_CODE_SHELL_PREFIX: '/bin/true' }),
     CLAUDE_CODE_ENABLE_TELEMETRY: '0',
-    ...(hasPowerShell && powerShellEnvironment()),
+    ...more,
   };
   const placed = (value) => JSON.parse(JSON.stringify(value).replaceAll('/home/dev', '{home}'));
   const isProject = layer === 'project';
   const outcomes = [];
-  for (const session of chunks(cases, hasPowerShell ? 40 : 400)) {
+  for (const session of chunks(cases, 400)) {
     const calls = await play({
       mcp: session.some(({ tool }) => tool.startsWith('mcp__')),
       proxy: true,
+      args: ['--tools', 'Bash,PowerShell,Read,Edit,Write,NotebookEdit,Glob,Grep,WebFetch,WebSearch,Agent,Skill'],
       mode,
       env,
       settings: { skipWebFetchPreflight: true, ...(!isProject && placed({ permissions })) },

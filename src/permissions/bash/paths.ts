@@ -1,5 +1,6 @@
 import { wordsOf } from '../../shell/words-of.ts';
 import { isProtected } from '../tools/files.ts';
+import { below, isKnown, type Place, resolvePath } from '../tools/place.ts';
 
 export interface Paths {
   readonly reads: readonly string[];
@@ -55,6 +56,8 @@ export function pathsOf(words: readonly string[]): Paths {
   const paths = [...operands.slice(hasScript ? 1 : 0), ...named];
   if (program === 'tr') paths.splice(0, args.some((arg) => /^-\w*d/.test(arg)) ? 1 : 2);
   if (program === 'cd' && paths.length === 0 && args[0] !== '-') paths.push('~');
+  const isRecursive = program === 'rg' || (/grep$/.test(program) && args.some((arg) => /^-\w*[rR]/.test(arg)));
+  if (paths.length === 0 && !isGit && (program === 'ls' || program === 'find' || isRecursive)) paths.push('.');
   const writes =
     WRITERS.has(program) || program === 'sed' || (program === 'sort' && args.some((arg) => /^-\w*o|^--o/.test(arg)));
   return writes
@@ -62,14 +65,22 @@ export function pathsOf(words: readonly string[]): Paths {
     : { reads: paths, writes: [] };
 }
 
+export const readsFiles = (program: string) => READERS.has(program) || SCRIPTED.has(program);
+
 export const climbs = (path: string) => /(?:^|[\\/])\.\.(?:[\\/]|$)/.test(path);
 
 /** What prompts even where all of Bash is allowed. */
-export function isGuarded(program: string | undefined, writes: readonly string[]): boolean {
-  return writes.some(isProtected) || ((program === 'rm' || program === 'rmdir') && writes.some(isCritical));
+export function isGuarded(program: string | undefined, writes: readonly string[], place: Place): boolean {
+  const removes = program === 'rm' || program === 'rmdir';
+  return writes.some((path) => isProtected(path) || (removes && isCritical(path, place)));
 }
 
 /** Removing the working directory, a folder above it, a home or a top folder prompts under any rule. */
-function isCritical(path: string): boolean {
-  return /^[./*]*$|^(?:~|\$\{?\w+\}?)[/*]*$|^\/[^/]+[/*]*$|^\/(?:home|Users)\/[^/]+\/?$/.test(path) || climbs(path);
+function isCritical(path: string, place: Place): boolean {
+  const isAbove = below(resolvePath(path.replace(/\/[/*]*$/, '/'), place), place.cwd) !== undefined;
+  return (
+    isAbove ||
+    /^[./*]*$|^(?:~|\$\{?\w+\}?)[/*]*$|^\/[^/]+[/*]*$|^\/(?:home|Users)\/[^/]+\/?$/.test(path) ||
+    (climbs(path) && !isKnown(place.cwd))
+  );
 }

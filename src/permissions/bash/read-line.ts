@@ -1,67 +1,85 @@
+import { unwrap } from '../../shell/unwrap.ts';
 import type { Reason } from '../reasons.ts';
-import { isTooDeep, pathNeed } from '../tools/files.ts';
+import { isProtected, isTooDeep, pathNeed } from '../tools/files.ts';
 import { below, isKnown, type Place, placeOf, resolvePath } from '../tools/place.ts';
 import { isIncomplete, type Need, needOf, type Reading, type ToolCall } from '../tools/tool.ts';
-import { climbs, isGuarded } from './paths.ts';
+import { climbs, isGuarded, readsFiles } from './paths.ts';
 import { refusableIn } from './refusable.ts';
 import { type Step, stepOf } from './step.ts';
 import { hasTrickyText } from './uncheckable.ts';
-import { walkLine } from './walk-line.ts';
+import { QUOTED, walkLine } from './walk-line.ts';
 
-export function readLine(command: string, call: ToolCall = { tool: 'Bash', text: command }): Reading {
-  const line = command.trim();
+export function readLine(whole: string, call: ToolCall = { tool: 'Bash', text: whole }): Reading {
   const place = placeOf(call);
+  // The client drops a first `cd` to where it already is.
+  const [start = '', folder] = /^cd (\/\S*?) *(?:&&|;) */.exec(whole) ?? [];
+  const command = folder === place.cwd ? whole.slice(start.length) : whole;
+  const line = command.trim();
   const walk = walkLine(command);
-  const steps = walk.commands.flatMap((each) => (each.name ? [stepOf(each, each.name, command)] : []));
+  const steps = walk.commands.flatMap((each) => (each.name ? [stepOf(each, each.name, command, walk.isPlain)] : []));
   const hasBareRedirection = walk.commands.some((each) => !each.name && each.redirects.length > 0);
   const paths = steps.flatMap((step) => [...step.reads, ...step.writes, ...step.inputs, ...step.outputs]);
-  const isOpaque = walk.opaque === 'word' || hasTrickyText(command) || steps.some((step) => step.isUncheckable);
   const moves = steps.filter(({ words }) => /^(?:cd|pushd|popd)$/.test(words[0] ?? ''));
-  const isMoved = moves.some((move) => !staysIn(place, move));
+  const { there, isMoved, isLost } = follow(moves, steps, line, place);
 
   let obstacle: Reason | undefined;
   if (typeof call.text !== 'string' || isIncomplete(line)) obstacle = 'incomplete';
   else if (walk.opaque === 'syntax' || line === '' || paths.some(isTooDeep)) obstacle = 'unparsed';
   else if (walk.opaque === 'structure') obstacle = 'structure';
   else if (hasBareRedirection) obstacle = 'writes_file';
-  else if (steps.some(changesProtected) || plantsRepository(steps)) obstacle = 'protected_path';
-  else if (losesItsPlace(steps, moves, isMoved))
-    obstacle = mayStayIn(place, moves) ? 'absolute_path' : 'changes_directory';
+  else if (steps.some((step) => changesProtected(step, place, there)) || plantsRepository(steps))
+    obstacle = 'protected_path';
+  else if (moves.length > 1 || (isMoved && steps.some(runsGit)) || (isLost && steps.some(needsItsPlace)))
+    obstacle = !isKnown(place.cwd) && folder ? 'absolute_path' : 'changes_directory';
   else if (steps.some(hasUnknownPaths) || paths.some(climbsBack)) obstacle = 'uncheckable';
-  else if (isMoved && paths.slice(1).some(climbs)) obstacle = 'outside_directory';
+  const isOpaque = walk.opaque === 'word' || hasTrickyText(command) || steps.some((step) => step.isUncheckable);
 
   const isFree = (step: Step) => walk.isPlain && step.isReadOnly;
-  const files = steps.flatMap((step) => [
-    ...step.outputs.map((path) => pathNeed('Edit', path, place, 'acceptEdits', 'writes_file')),
-    ...[...step.reads, ...step.inputs].map((path) => pathNeed('Read', path, place)),
-    ...step.writes.map((path) => pathNeed('Edit', path, place)),
-  ]);
+  const files = steps.flatMap((step) => {
+    const from = moves.includes(step) ? place : there;
+    return [
+      ...step.outputs.map((path) => pathNeed('Edit', path, from, 'acceptEdits', 'writes_file')),
+      ...[...step.reads, ...step.inputs].map((path) => pathNeed('Read', path, from)),
+      ...step.writes.map((path) => pathNeed('Edit', path, from)),
+    ].map((need) => ({ ...need, place }));
+  });
   const isAtHand = ({ isFreeIn, text }: Need) => isFreeIn === 'default' && below(place.cwd, text) !== undefined;
+  const readsUnseen = (step: Step) =>
+    step.words[0] === 'xargs'
+      ? readsFiles(unwrap(step.words.map((value) => ({ value })))[0]?.value ?? '')
+      : isLost && !moves.includes(step) && step.reads.some((path) => !path.startsWith('/'));
   let refusable: ReturnType<Reading['refusable']> | undefined;
   return {
     call,
     needs: [...steps.filter((step) => !isFree(step)), ...files.filter((file) => !isAtHand(file))],
     free: [...steps.filter(isFree), ...files.filter(isAtHand)],
-    obstacle:
-      isOpaque && (!obstacle || obstacle === 'absolute_path' || obstacle === 'outside_directory')
-        ? 'uncheckable'
-        : obstacle,
+    obstacle: isOpaque && (!obstacle || obstacle === 'absolute_path') ? 'uncheckable' : obstacle,
     line: obstacle || /[|<>]/.test(line) ? undefined : { ...needOf('Bash', line), isLine: true },
-    readsAfterMoving: isMoved && steps.some((step) => step.reads.length > 0 && !moves.includes(step)),
+    readsUnseen: steps.some(readsUnseen),
     refusable: () => (refusable ??= refusableIn(line, place)),
   };
 }
 
-const changesProtected = ({ words, writes, outputs }: Step) =>
-  isGuarded(words[0], writes) || isGuarded(undefined, outputs);
+/** The client follows one `cd` that starts a line of `&&`, unless CDPATH could redirect it. Otherwise it stays put. */
+function follow([move]: readonly Step[], steps: readonly Step[], line: string, place: Place) {
+  const [program, folder = ''] = move?.words ?? [];
+  const cwd = resolvePath(folder, place);
+  const isMoved = move !== undefined && !(/^(?:\/|\.\/?$)/.test(folder) && cwd === place.cwd);
+  const isChain = () => !/;|\|\||\n|^\S+ \S+ *\|/.test(line.replace(QUOTED, 'q').replace(/<<.*/s, ''));
+  const isFollowed = program === 'cd' && move === steps[0] && /^(?:\/|\.\.?(?:\/|$))/.test(folder) && isChain();
+  return { there: isFollowed ? { ...place, cwd } : place, isMoved, isLost: isMoved && !isFollowed };
+}
+
+const needsItsPlace = ({ words, writes, inputs, outputs, isReadOnly }: Step) =>
+  writes.length + inputs.length + outputs.length > 0 || (words[0] === 'sed' && !isReadOnly);
+
+function changesProtected({ words, writes, outputs }: Step, place: Place, there: Place): boolean {
+  const placed = (path: string) => (there === place ? path : resolvePath(path, there));
+  return isGuarded(words[0], writes.map(placed), place) || outputs.map(placed).some(isProtected);
+}
 
 /** After a folder's name, `..` may follow a symbolic link. */
 const climbsBack = (path: string) => climbs(path.replace(/^(?:\.\.?(?:\/|$))*/, ''));
-
-const staysIn = (place: Place, { words: [, folder = ''] }: Step) =>
-  /^\.\/?$/.test(folder) || (folder.startsWith('/') && resolvePath(folder, place) === place.cwd);
-
-const mayStayIn = (place: Place, [first]: readonly Step[]) => !isKnown(place.cwd) && first?.words[1]?.startsWith('/');
 
 const runsGit = ({ words }: Step) => words[0] === 'git' || (words[0] === 'xargs' && words.includes('git'));
 
@@ -71,21 +89,13 @@ function plantsRepository(steps: readonly Step[]): boolean {
   return steps.some(runsGit) && steps.some((step) => step.writes.some(plants));
 }
 
-function losesItsPlace(steps: readonly Step[], moves: readonly Step[], isMoved: boolean): boolean {
-  if (moves.length !== 1) return moves.length > 1;
-  if (steps.some((step) => step.inputs.length > 0 || step.outputs.length > 0)) return true;
-  if (!isMoved) return false;
-  const writes = (step: Step) => step.writes.length > 0 || (step.words[0] === 'sed' && !step.isReadOnly);
-  return steps.some((step) => runsGit(step) || writes(step));
-}
-
 function hasUnknownPaths({ words: [program, ...args], reads, writes, inputs, outputs }: Step): boolean {
   const hasOptions = (program === 'cp' || program === 'mv') && args.some((arg) => arg.startsWith('-'));
   return (
     hasOptions ||
     reads.some((path) => (program === 'find' ? /[$`*?[]/ : /[$`]/).test(path) && !isFindPattern(path, args)) ||
-    [...reads, ...inputs].some((path) => /^~[^/]/.test(path)) ||
-    [...writes, ...outputs].some((path) => path.startsWith('~')) ||
+    [...reads, ...inputs, ...writes].some((path) => /^~[^/]/.test(path)) ||
+    outputs.some((path) => path.startsWith('~')) ||
     [...writes, ...inputs, ...outputs].some((path) => /[$`*?[{]/.test(path))
   );
 }

@@ -1,7 +1,7 @@
 import { type Program, splitCommand } from '../../shell/split-command.ts';
 import { baseName, unwrap } from '../../shell/unwrap.ts';
 import { wordsOf } from '../../shell/words-of.ts';
-import { guessed, pathNeed } from '../tools/files.ts';
+import { guessed, isProtected, pathNeed } from '../tools/files.ts';
 import type { Place } from '../tools/place.ts';
 import { type Need, needOf, type Reading } from '../tools/tool.ts';
 import { isGuarded, pathsOf } from './paths.ts';
@@ -28,19 +28,11 @@ export function refusableIn(line: string, place: Place): ReturnType<Reading['ref
       all.map((path) => guessed({ ...pathNeed(tool, path, here), place }));
     const written = needs('Edit', [...paths.writes, ...targets(/>(?!&)/)]);
     files.push(...needs('Read', [...paths.reads, ...paths.writes, ...targets(/^<$/)]), ...written);
-    guarded ||=
-      isGuarded(words[0], paths.writes) ||
-      isGuarded(
-        undefined,
-        written.map(({ text }) => text),
-      );
+    guarded ||= isGuarded(words[0], paths.writes, place) || written.some(({ text }) => isProtected(text));
     if (words[0] === 'cd') here = { ...place, cwd: pathNeed('Read', words[1] ?? '~', here).text };
   }
-  const ask: Need[] = [
-    { ...needOf('Bash', line), isLine: true },
-    { ...needOf('Bash', line), spellings: [...spellings] },
-  ];
-  return { ask, deny: [...ask, ...files], isGuarded: guarded };
+  const ask = [{ ...needOf('Bash', line), spellings: [...spellings] }];
+  return { ask, deny: [{ ...needOf('Bash', line), isLine: true }, ...ask, ...files], isGuarded: guarded };
 }
 
 function spellingsOf({ words, assignments }: Program): string[] {

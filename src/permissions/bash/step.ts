@@ -17,7 +17,7 @@ export interface Step extends Need, Paths {
   readonly outputs: readonly string[];
 }
 
-export function stepOf(command: bash.Command, name: bash.Word, line: string): Step {
+export function stepOf(command: bash.Command, name: bash.Word, line: string, isPlain: boolean): Step {
   const all = [name, ...command.args];
   const assignments = command.prefix.filter((each) => each.type === 'Assignment');
   const unknownAt = assignments.findIndex((each) => !isHarmlessAssignment(each.text));
@@ -48,7 +48,7 @@ export function stepOf(command: bash.Command, name: bash.Word, line: string): St
   return {
     tool: 'Bash',
     reason: !readOnly && hasReadOnlyForms(words) ? 'unfamiliar_option' : 'no_rule',
-    isFreeIn: assignments.length === 0 && isAcceptedEdit(values) ? 'acceptEdits' : undefined,
+    isFreeIn: isPlain && isAcceptedEdit(values) ? 'acceptEdits' : undefined,
     text,
     spellings: [...new Set([text, from(assignments[0] ?? name), line.slice(command.pos, command.end)])],
     words,

@@ -35,6 +35,8 @@ export function isUncheckable(words: readonly string[], hasGlob: boolean): boole
       );
     case 'cd':
       return args.length > 1;
+    case 'export':
+      return has(/^-(?![np]$)/);
     case 'env':
       return /^(?:\w+=\S* )*-/.test(args.join(' '));
     case 'xargs':

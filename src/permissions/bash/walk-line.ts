@@ -10,8 +10,8 @@ export interface Walk {
   readonly opaque: 'word' | 'structure' | 'syntax' | undefined;
 }
 
-const QUOTED = /\\[^\n]|'[^']*'|"(?:\\.|[^"\\])*"/gs;
-const NOT_PLAIN = /[^\w \t.,:/@%+=^*?~#&|;<>-]|(?:^|[\s;&|<>=])[~#]|;\s*$|<<|&>|>\||\|&|>&(?![12])|\b[3-9][<>]/;
+export const QUOTED = /\\[^\n]|'[^']*'|"(?:\\.|[^"\\])*"/gs;
+const NOT_PLAIN = /[^\w \t.,:/@%+=^*?~#&|;<>-]|(?:^|[\s;&|<>=])[~#=]|;\s*$|<<|&>|>\||\|&|>&(?![12])|\b[3-9][<>]/;
 const KNOWN_VARIABLES = /^\$(?:HOME|PWD|USER|PATH|SHELL|TMPDIR|\?)$/;
 /** The usual way to pass a commit message. The client reads it as the text that it is. */
 const QUOTED_DOCUMENT = /^\$\(cat <<'(\w+)'\n[^\n]*\n(?:.*\n)?\1\n\s*\)$/s;
@@ -70,11 +70,12 @@ export function walkLine(line: string): Walk {
       else if (!name && SPECIAL_NAMES.test(each.name)) opaque ??= 'word';
       else visitWord(each.value, name ? 'argument' : 'value');
     }
+    if (name?.text === 'export') isPlain = false;
     if (name && /[$`*?]|\[./.test(name.text)) opaque ??= 'word';
     args.forEach((arg, at) => {
       const word = arg.type === 'Word' ? arg : arg.value;
       if (word.type !== 'Word') opaque ??= 'word';
-      else visitWord(word, args[at - 1]?.text === '-m' && name?.text === 'git' ? 'message' : 'argument');
+      else visitWord(word, /^--?[a-z][\w-]*$/.test(args[at - 1]?.text ?? '') ? 'message' : 'argument');
     });
     if (redirects.length && suffix.slice(0, args.length).some((each) => !args.includes(each as bash.Word)))
       opaque ??= 'word';

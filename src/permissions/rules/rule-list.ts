@@ -11,12 +11,14 @@ export class RuleList {
   readonly rules: readonly Rule[];
   readonly #byWord = new Map<string, Map<string, Rule[]>>();
   readonly #byName = new Map<string, readonly Rule[]>();
+  readonly #byText = new Map<string, Rule[]>();
   readonly #order: ReadonlyMap<Rule, number>;
 
   constructor(rules: readonly Rule[]) {
     this.rules = rules.filter((rule) => !rule.fault);
     this.#order = new Map(this.rules.map((rule, at) => [rule, at]));
     for (const rule of this.rules) {
+      if (!this.#byText.get(rule.text)?.push(rule)) this.#byText.set(rule.text, [rule]);
       if (!rule.pattern) continue;
       const index = this.#byWord.get(rule.tool) ?? new Map<string, Rule[]>();
       const sizeOf = (word: string) => index.get(word)?.length ?? 0;
@@ -25,6 +27,10 @@ export class RuleList {
       if (!index.get(rarest)?.push(rule)) index.set(rarest, [rule]);
       this.#byWord.set(rule.tool, index);
     }
+  }
+
+  withText(text: string): readonly Rule[] {
+    return this.#byText.get(text) ?? [];
   }
 
   hasPatternFor(tool: string): boolean {

@@ -20,15 +20,16 @@ export interface Layer {
   readonly settings: unknown;
 }
 
+export const isManaged = (layer: string) => /^managed(?:\/|$)/.test(layer);
+
 /** Merges layers as the client does: the lists add up, whichever layer a rule is in. */
 export function ruleSetOf(layers: readonly Layer[]): RuleSet {
   if (layers.length > RULE_LIMITS.layers) throw invalid(`Give at most ${RULE_LIMITS.layers} layers of settings.`);
-  const isManaged = ({ name }: Layer) => /^managed(?:\/|$)/.test(name);
-  const isExclusive = layers.some((layer) => isManaged(layer) && objectIn(layer).allowManagedPermissionRulesOnly);
+  const isExclusive = layers.some((layer) => isManaged(layer.name) && objectIn(layer).allowManagedPermissionRulesOnly);
   const all = layers.flatMap((layer) => {
     const rules = RULE_LISTS.flatMap((list) => listIn(layer, list).map((entry) => toRule(entry, list, layer.name)));
     rejectMisspelling(layer);
-    return isExclusive && !isManaged(layer) ? rules.map((rule) => ({ ...rule, fault: SHUT_OUT })) : rules;
+    return isExclusive && !isManaged(layer.name) ? rules.map((rule) => ({ ...rule, fault: SHUT_OUT })) : rules;
   });
   if (all.filter(({ pattern, text }) => pattern && /\*(?!\)$)|[^ :]\*\)$/.test(text)).length > RULE_LIMITS.wildcards) {
     throw invalid(`Give at most ${RULE_LIMITS.wildcards} rules with a * that is not the last word.`);

@@ -1,3 +1,4 @@
+import { FILE_TOOLS } from '../tools/files.ts';
 import { type Fault, type ListName, meant, type Pattern } from '../tools/tool.ts';
 import { TOOLS, toolOf } from '../tools/tools.ts';
 
@@ -14,6 +15,8 @@ export interface Rule {
   readonly input?: { readonly name: string; readonly pieces: readonly string[] };
   /** It starts with `!`, and takes its paths out of the rules before it. */
   readonly isException?: true;
+  /** As `Edit(*)` does, it covers every call of its tool in the working directories only. */
+  readonly isConfined?: true;
   readonly fault?: Fault;
 }
 
@@ -30,8 +33,9 @@ export function parseRule(text: string, list: ListName, layer = 'settings'): Rul
   if (key && key === tool.input && rule.tool !== 'Agent' && rule.tool !== 'Skill') {
     return { ...rule, fault: meant(`A rule cannot name the input "${key}".`, `${name}(${value})`) };
   }
+  if (content === '*') return name in FILE_TOOLS && list === 'allow' ? { ...rule, isConfined: true } : rule;
   // Every command has a description.
-  if (content === '*' || (name === 'Bash' && key === 'description' && value === '*')) return rule;
+  if (name === 'Bash' && key === 'description' && value === '*') return rule;
   const input = key && key !== 'domain' ? { input: { name: key, pieces: value.split('*') } } : undefined;
   const isException = (name === 'Read' || name === 'Edit') && content.startsWith('!');
   const pattern = tool.pattern?.(isException ? content.slice(1) : content, list, layer);

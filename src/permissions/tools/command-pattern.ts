@@ -1,5 +1,5 @@
 import { matchesPieces } from '../rules/wildcard.ts';
-import { ANYTHING, type Fault, meant, needOf, type Pattern } from './tool.ts';
+import { ANYTHING, type Fault, type ListName, meant, needOf, type Pattern } from './tool.ts';
 
 /** Wildcards and prefixes treat a run of spaces and tabs as one space. Exact rules do not. */
 const singleSpaced = (text: string) => text.replace(/[ \t]{2,}|\t/g, ' ');
@@ -7,9 +7,15 @@ const singleSpaced = (text: string) => text.replace(/[ \t]{2,}|\t/g, ' ');
 export const wordsInCommand = (text: string) => text.split(/[ \t]+/);
 
 /** The pattern of a Bash or PowerShell rule: an exact command, words and any after them, or any text for each `*`. */
-export function commandPattern(tool: string, content: string): Pattern | Fault | 'all' {
+export function commandPattern(tool: string, content: string, list: ListName): Pattern | Fault {
   const command = content.replace(/\\([()])/g, '$1').replaceAll('\\\\', '\\');
-  if (command === '*') return 'all';
+  if (/^(?:do|done|then|elif|else|fi|esac)(?:$|[ :])/.test(command)) {
+    return { problem: 'It is a piece of a loop or a condition, and no command.', fix: 'Remove it.' };
+  }
+  if (spansCommands(command, list)) {
+    const problem = 'Each command of a line is matched by itself, without its pipes and separators.';
+    return { problem, fix: 'Write a rule for each command.' };
+  }
   if (command.endsWith(':*')) {
     const prefix = singleSpaced(command.slice(0, -2));
     const rule = `${tool}(${content.slice(0, -2).trim()} *)`;
@@ -33,6 +39,17 @@ export function commandPattern(tool: string, content: string): Pattern | Fault |
     matches: (text) => text === command,
     examples: () => [needOf(tool, command)],
   };
+}
+
+/** Whether a pattern has an operator that no wildcard can put in quotes. A few exact rules do match a whole line. */
+function spansCommands(command: string, list: ListName): boolean {
+  const operator = command.includes('*')
+    ? / (?:&&|\|\|?) |[^\\]; /
+    : { allow: / \| /, ask: / (?:&&|\|\|?) /, deny: null }[list];
+  const bare = operator
+    ? [/^[^*'"`(#\n]*/, /(?<=^|[*'"`)\n])[^*'"`)\n]*$/].map((part) => part.exec(command)?.[0] ?? '')
+    : [];
+  return bare.some((text) => operator?.test(text));
 }
 
 /** It matches any of the forms, each a list of pieces with a wildcard between them. */

@@ -119,11 +119,15 @@ function globPattern(tool: 'Read' | 'Edit', glob: string, rootIn: (place: Place)
 }
 
 function readFile(call: ToolCall, isEdit: boolean): Reading {
-  const path = call.text ?? (call.tool === 'Grep' || call.tool === 'Glob' ? '.' : undefined);
+  const isSearch = call.tool === 'Grep' || call.tool === 'Glob';
+  const globbed = call.tool === 'Glob' && /^\/[^*?[{]*/.exec(String(call.input?.pattern))?.[0];
+  const path = globbed || (call.text ?? (isSearch && call.input ? '.' : undefined));
   if (!path) return { call, needs: [], obstacle: 'incomplete', refusable: () => ({ deny: [], ask: [] }) };
   const place = placeOf(call);
   const read = pathNeed('Read', path, place);
-  const need = isEdit ? pathNeed('Edit', path, place, 'acceptEdits', 'no_rule') : read;
+  const need = isEdit
+    ? pathNeed('Edit', path, place, 'acceptEdits', 'no_rule')
+    : { ...read, asEdit: () => readFile({ ...call, tool: 'Edit', text: path }, true) };
   const isGuarded = isEdit && isProtected(need.text);
   return {
     call,
@@ -135,7 +139,7 @@ function readFile(call: ToolCall, isEdit: boolean): Reading {
         : isTooDeep(need.text)
           ? 'unparsed'
           : undefined,
-    refusable: () => ({ deny: [...new Set([need, read])].map(guessed), ask: [guessed(need)], isGuarded }),
+    refusable: () => ({ deny: (isEdit ? [need, read] : [read]).map(guessed), ask: [guessed(need)], isGuarded }),
   };
 }
 

@@ -29,6 +29,8 @@ export interface Need {
   readonly place?: Place;
   /** It needs no rule in the default mode, or with `acceptEdits`. For a path: if a working directory holds it. */
   readonly isFreeIn?: 'default' | 'acceptEdits' | undefined;
+  /** The call that could edit this file instead of reading it: where that is allowed, so is this. */
+  readonly asEdit?: () => Reading;
   /** It is a whole command line, which only an exact rule matches. */
   readonly isLine?: true;
   /** Where its folders are unknown, any that could be them will do. */
@@ -46,8 +48,8 @@ export interface Reading {
   readonly free?: readonly Need[];
   /** An exact rule for it allows the call, whatever its commands are. */
   readonly line?: Need | undefined;
-  /** It reads files from a folder that it moves to, which prompts wherever a Read rule denies anything. */
-  readonly readsAfterMoving?: boolean;
+  /** It reads files that cannot be placed, after a `cd` or behind `xargs`. That prompts where a Read rule denies any. */
+  readonly readsUnseen?: boolean;
   /** Deny and ask rules look further than allow rules do. `isGuarded` prompts even where the whole tool is allowed. */
   refusable(): { readonly deny: readonly Need[]; readonly ask: readonly Need[]; readonly isGuarded?: boolean };
 }

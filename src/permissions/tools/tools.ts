@@ -1,5 +1,6 @@
 import { wordsOf } from '../../shell/words-of.ts';
 import { readLine } from '../bash/read-line.ts';
+import { powerShell } from '../powershell/read-powershell.ts';
 import type { Reason } from '../reasons.ts';
 import { commandPattern, wordsInCommand } from './command-pattern.ts';
 import { FILE_TOOLS } from './files.ts';
@@ -23,16 +24,21 @@ function namePattern(tool: string, name: string, isPrefix: boolean): Pattern {
 
 const agent: Tool = {
   input: 'subagent_type',
-  read: (call) => readNamed({ ...call, tool: 'Agent' }, undefined, call.text ?? (call.input ? 'general-purpose' : '')),
-  pattern: (content) => (content === '*' ? 'all' : namePattern('Agent', content, false)),
+  read(call) {
+    const type = call.text ?? (call.input && 'general-purpose');
+    return { ...readNamed({ ...call, tool: 'Agent' }, undefined, type), obstacle: type ? undefined : 'incomplete' };
+  },
+  pattern: (content, list) =>
+    list === 'ask' && content !== '*'
+      ? { problem: 'An ask rule for one subagent is not consulted.', fix: 'Deny it, or ask for every Agent.' }
+      : namePattern('Agent', content, false),
 };
 
 /** A skill prompts only if it asks for something, such as tools, which no call shows. */
 const skill: Tool = {
   input: 'skill',
   read: (call) => readNamed(call, 'unfamiliar_tool', call.text?.replace(/^\//, '')),
-  pattern: (content) =>
-    content === '*' ? 'all' : namePattern('Skill', content.replace(/^\/|[: ]\*$/g, ''), /[: ]\*$/.test(content)),
+  pattern: (content) => namePattern('Skill', content.replace(/^\/|[: ]\*$/g, ''), /[: ]\*$/.test(content)),
 };
 
 const asking: Tool = { read: (call) => readNamed(call, 'no_rule') };
@@ -53,9 +59,10 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
     Bash: {
       input: 'command',
       read: (call) => readLine(call.text ?? '', call),
-      pattern: (content) => commandPattern('Bash', content),
+      pattern: (content, list) => commandPattern('Bash', content, list),
       wordsOf: wordsInCommand,
     },
+    PowerShell: powerShell,
     ...FILE_TOOLS,
     WebFetch: webFetch,
     WebSearch: asking,
