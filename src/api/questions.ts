@@ -8,7 +8,9 @@ import { calls } from '../insights/calls.ts';
 import { environmentMixups } from '../insights/environment-mixups.ts';
 import { environments } from '../insights/environments.ts';
 import { events } from '../insights/events.ts';
+import { failures } from '../insights/failures/failures.ts';
 import { hooks } from '../insights/hooks.ts';
+import { risks } from '../insights/risks.ts';
 import { session } from '../insights/session.ts';
 import { sessions } from '../insights/sessions.ts';
 import { stats } from '../insights/stats.ts';
@@ -36,6 +38,8 @@ export const QUESTIONS: readonly Question[] = [
   session,
   usage,
   hooks,
+  risks,
+  failures,
   events,
   // The Claude SDK's two computers
   environments,

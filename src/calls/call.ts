@@ -4,6 +4,9 @@ import type { Origin } from './origin.ts';
 
 /** Claude Code's shell tool, whose calls have a class. */
 export const BASH = 'Bash';
+/** Its calls have a class too, which is derived from their text. */
+export const POWERSHELL = 'PowerShell';
+export const SHELL_TOOLS = [BASH, POWERSHELL];
 
 export type DecidedBy = (typeof FIELDS.decided_by.values)[number];
 export type Traits = Readonly<Omit<Pick<FieldValues, TraitName>, 'decided_by'> & { decided_by: DecidedBy }>;

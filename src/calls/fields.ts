@@ -1,4 +1,5 @@
 import { blankRows } from '../runtime/blank-row.ts';
+import { FAILURE_CAUSES, PURPOSES, RISK_NAMES } from '../shell/programs/entry.ts';
 
 export interface Field {
   readonly description: string;
@@ -76,13 +77,18 @@ export const FIELDS = {
   model: { type: 'trait', description: 'The model that asked for the call' },
   mcp_server: { type: 'trait', description: 'The server of an MCP tool' },
   prompt_reason: { type: 'trait', description: 'Why the client asked, where it says' },
-  purpose: { type: 'trait', description: 'What the main program is for; null without command text' },
-  failure_cause: { type: 'trait', description: 'Why it failed, where a source tells' },
+  purpose: { type: 'trait', values: PURPOSES, description: 'What the main program is for; null without command text' },
+  failure_cause: { type: 'trait', values: FAILURE_CAUSES, description: 'Why it failed, where a source tells' },
   outcome_hidden_by: {
     type: 'trait',
     description: 'Why its reported success is no outcome, such as a pipe after a test',
   },
-  risks: { type: 'list', member: 'risk', description: 'What is dangerous about it; null without text' },
+  risks: {
+    type: 'list',
+    member: 'risk',
+    values: RISK_NAMES,
+    description: 'What is dangerous about it; null without text',
+  },
   left_open: { type: 'trait', isInternal: true, description: 'yes for a prompt that outlasted away_after_ms' },
 
   agent_id: { type: 'id', description: 'The subagent' },

@@ -1,4 +1,4 @@
-import { BASH, type Call, type DecidedBy, type DraftCall, emptyCall, type JoinSettings } from './call.ts';
+import { type Call, type DecidedBy, type DraftCall, emptyCall, type JoinSettings, SHELL_TOOLS } from './call.ts';
 import { FIELD_NAMES, FIELDS, listText, membersOf } from './fields.ts';
 import { toMicrosecond } from './limits.ts';
 import { mergeOrigins } from './origin.ts';
@@ -25,7 +25,7 @@ export function joinParts(parts: readonly Part[], settings: JoinSettings, modes:
 
   const classed =
     ranked.find((part) => part.bash_command_class && !part.is_derived) ?? ranked.find((part) => part.is_derived);
-  const unclassed = traits.tool_name === BASH ? 'unknown' : null;
+  const unclassed = SHELL_TOOLS.includes(traits.tool_name ?? '') ? 'unknown' : null;
   traits.bash_command_class = classed?.bash_command_class ?? unclassed;
   traits.bash_argv0 ??= unclassed;
   traits.class_source = classed ? (classed.is_derived ? 'derived' : 'reported') : null;

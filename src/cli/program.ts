@@ -2,25 +2,29 @@ import { Command } from 'commander';
 import { VERSION } from '../runtime/package-files.ts';
 import { advice } from './commands/advice.ts';
 import { backup } from './commands/backup.ts';
+import { calls } from './commands/calls.ts';
 import { demo } from './commands/demo.ts';
 import { doctor } from './commands/doctor.ts';
 import { env } from './commands/env.ts';
 import { exportArchive } from './commands/export.ts';
+import { failures } from './commands/failures.ts';
 import { forget } from './commands/forget.ts';
 import { importFiles } from './commands/import.ts';
 import { moveUp } from './commands/move-up.ts';
 import { pseudonymOf } from './commands/pseudonym.ts';
 import { rebuild } from './commands/rebuild.ts';
 import { report } from './commands/report.ts';
+import { risks } from './commands/risks.ts';
 import { serve } from './commands/serve.ts';
 import { setup } from './commands/setup.ts';
 import { sql } from './commands/sql.ts';
 import { stats } from './commands/stats.ts';
 import { teams } from './commands/teams.ts';
+import { usage } from './commands/usage.ts';
 
 const GROUPS: Record<string, Command[]> = {
   'Run:': [serve, setup, env, demo],
-  'Ask:': [stats, teams, advice, report, doctor, sql],
+  'Ask:': [stats, teams, usage, risks, failures, calls, advice, report, doctor, sql],
   'Keep data:': [importFiles, exportArchive, rebuild, backup, forget, pseudonymOf, moveUp],
 };
 

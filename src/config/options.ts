@@ -1,6 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { choice } from '../insights/asking/schemas.ts';
 import { REPORT_OPTIONS } from '../reports/settings.ts';
+import { PURPOSES, RISK_NAMES } from '../shell/programs/entry.ts';
 import { ACCESS_OPTIONS } from './access-options.ts';
 import { DATA_OPTIONS } from './data-options.ts';
 
@@ -44,6 +45,20 @@ export const OPTIONS = {
     description: 'Store prompts, responses, file contents and tool output; secrets are still masked',
   }),
   ...DATA_OPTIONS,
+  programs: Type.Optional(
+    Type.Record(
+      Type.String(),
+      Type.Object(
+        {
+          purpose: Type.Optional(choice(PURPOSES, 'What it is for')),
+          risks: Type.Optional(Type.Array(choice(RISK_NAMES, 'What is dangerous about it'))),
+          never_propose: Type.Optional(Type.Boolean({ description: 'Advice proposes no rule that admits it' })),
+        },
+        { additionalProperties: false },
+      ),
+      { description: 'Your own programs, by the first words of their commands' },
+    ),
+  ),
   min_prompt_ms: Type.Optional(
     Type.Number({
       minimum: 0,

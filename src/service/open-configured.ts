@@ -2,12 +2,14 @@ import { DEFAULT_JOIN_SETTINGS, JOIN_SETTING_NAMES, type JoinSettings } from '..
 import type { Config } from '../config/options.ts';
 import { storeAddress } from '../config/store-address.ts';
 import { invalid } from '../runtime/problem.ts';
+import { extendPrograms } from '../shell/programs/table.ts';
 import type { StoreReader, StoreWriter } from '../store/contract.ts';
 import { whenUnlocked } from '../store/faults.ts';
 import { openReader, openWriter } from '../store/open-store.ts';
 
 /** Reads the configured store, which must exist, in this thread. */
 export async function withReader<T>(config: Config, use: (store: StoreReader) => Promise<T>): Promise<T> {
+  extendPrograms(config.programs);
   const store = await openReader(storeAddress(config));
   return use(store).finally(() => store.close());
 }
@@ -18,6 +20,7 @@ export const joinSettingsIn = (config: Pick<Config, keyof JoinSettings>): Partia
 
 /** Creates or opens the configured store. Refuses a setting that its calls were not joined with. */
 export async function openConfiguredWriter(config: Config): Promise<StoreWriter> {
+  extendPrograms(config.programs);
   const wanted = joinSettingsIn(config);
   const store = await openWriter(storeAddress(config), { ...DEFAULT_JOIN_SETTINGS, ...wanted });
   if (Object.keys(wanted).length === 0) return store;

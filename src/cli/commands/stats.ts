@@ -6,7 +6,9 @@ import { command, formatOption, READ_OPTIONS } from '../command.ts';
 import { bar, type Column, printable, table } from '../terminal.ts';
 
 type Flags = SelectionFlags &
-  Partial<Record<'groupBy' | 'interval' | 'sort' | 'limit' | 'compare' | 'cancelled', string>> & { format: string };
+  Partial<Record<'groupBy' | 'interval' | 'sort' | 'limit' | 'compare' | 'cancelled' | 'shells', string>> & {
+    format: string;
+  };
 type Row = Stats['total'];
 
 const BAR_CELLS = 12;
@@ -23,11 +25,21 @@ export const stats = command<Flags>({
     new Option('--limit <rows>', 'The most rows to show'),
     new Option('--compare <previous>', 'Set the period beside the one before; needs --from'),
     new Option('--cancelled <include>', 'Count cancelled prompts in the approval rate'),
+    new Option('--shells <all>', 'Add PowerShell calls to the classes'),
     formatOption('table', 'json', 'csv'),
   ],
-  async run(config, { groupBy, interval, sort, limit, compare, cancelled, format, ...selection }) {
+  async run(config, { groupBy, interval, sort, limit, compare, cancelled, shells, format, ...selection }) {
     const path = groupBy ? '/stats' : '/bash/classes';
-    const query = { ...selectionQuery(selection), group_by: groupBy, interval, sort, limit, compare, cancelled };
+    const query = {
+      ...selectionQuery(selection),
+      group_by: groupBy,
+      interval,
+      sort,
+      limit,
+      compare,
+      cancelled,
+      shells,
+    };
     if (format !== 'table') return console.log((await ask(config, path, { ...query, format })).trimEnd());
     const answer = await askJson<Stats>(config, path, query);
     console.log(

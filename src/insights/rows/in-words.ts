@@ -21,6 +21,11 @@ export function formatDuration(ms: number | null): string {
   return `${(ms / size).toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits })} ${unit}`;
 }
 
+export function formatCost(usd: number | null): string {
+  if (usd === null) return UNKNOWN;
+  return usd > 0 && usd < 0.005 ? '<$0.01' : usd.toLocaleString('en-US', { style: 'currency', currency: 'USD' });
+}
+
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${formatCount(count)} ${count === 1 ? noun : plural}`;
 

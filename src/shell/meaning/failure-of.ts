@@ -1,17 +1,5 @@
+import type { FailureCause } from '../programs/entry.ts';
 import { meaningOf, type Shell } from './meaning-of.ts';
-
-export const FAILURE_CAUSES = [
-  'command_not_found',
-  'file_not_found',
-  'permission',
-  'timeout',
-  'network',
-  'missing_dependency',
-  'check_failed',
-  'edit_mismatch',
-  'other',
-] as const;
-export type FailureCause = (typeof FAILURE_CAUSES)[number];
 
 export interface Failure {
   /** Null where the output says only that the call failed. */

@@ -27,6 +27,19 @@ export const RISKS = {
 export type Risk = keyof typeof RISKS;
 export const RISK_NAMES = Object.keys(RISKS) as Risk[];
 
+export const FAILURE_CAUSES = [
+  'command_not_found',
+  'file_not_found',
+  'permission',
+  'timeout',
+  'network',
+  'missing_dependency',
+  'check_failed',
+  'edit_mismatch',
+  'other',
+] as const;
+export type FailureCause = (typeof FAILURE_CAUSES)[number];
+
 /** Why a wildcard is never proposed. */
 export const DANGERS = {
   execution: 'It can run any code',

@@ -54,6 +54,7 @@ export function programTable(): Branch {
 
 /** Adds a user's programs to the table, for this thread and for those that it starts later. */
 export function extendPrograms(own: OwnPrograms = {}): void {
+  if (JSON.stringify(own) === JSON.stringify(getEnvironmentData(SHARED_AS) ?? {})) return;
   setEnvironmentData(SHARED_AS, own);
   table = undefined;
 }

@@ -4,10 +4,6 @@ import { readLine } from '../../permissions/bash/read-line.ts';
 import { dropHereDocuments, dropHereStrings } from '../../shell/here-documents.ts';
 import { maskSecrets } from '../../shell/secrets/mask-secrets.ts';
 
-/** Where the command is dropped, the class derived from it is archived in its place. */
-export const DERIVED_CLASS = 'toolscope.bash_command_class';
-export const DERIVED_PROGRAM = 'toolscope.bash_argv0';
-
 /** A command with its secrets masked, cut to the limit. */
 export const maskCommand = remembered((command) => {
   // The mark of a cut stays, even where the cut fell in what looks like a secret.

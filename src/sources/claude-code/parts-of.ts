@@ -9,10 +9,9 @@ import {
 } from '../../calls/part.ts';
 import type { Attributes } from '../../otlp/protobuf/attributes.ts';
 import type { Log, OtlpRecord, Span } from '../../otlp/records.ts';
-import { classify } from '../../shell/classify.ts';
 import { amount, known, label, milliseconds, truth } from '../coerce.ts';
 import { sessionOf } from '../origin-of.ts';
-import { DERIVED_CLASS, DERIVED_PROGRAM } from './command-text.ts';
+import { readFailure, readMeaning } from './meaning.ts';
 import { commandOf } from './tool-input.ts';
 import { FIRST_VERSION_WITH_AGENT_ON_EVENTS, isAtLeast } from './versions.ts';
 
@@ -58,6 +57,7 @@ function spanPart(span: Span, part: Part): AddressedPart {
   if (part.kind === 'execution') {
     part.success = truth(attributes.get('success'));
     part.error_class = known(attributes.get('error_class'));
+    readFailure(part, attributes);
     return { part, key, parent: key ? null : parent, span: null };
   }
   part.names_agent = true;
@@ -76,6 +76,7 @@ function eventPart({ attributes, traceId }: Log, part: Part): AddressedPart {
     part.duration_ms = milliseconds(attributes.get('duration_ms'));
     part.success = truth(attributes.get('success'));
     part.error_class = known(attributes.get('error_type'));
+    readFailure(part, attributes);
     part.decision = known(attributes.get('decision_type'));
     part.source = known(attributes.get('decision_source'));
   } else {
@@ -105,11 +106,5 @@ export function readShared(part: Part, attributes: Attributes): void {
 
 export function readCommand(part: Part, attributes: Attributes): void {
   part.command = commandOf(attributes);
-  part.bash_command_class = known(attributes.get('bash_command_class'));
-  part.bash_argv0 = known(attributes.get('bash_argv0'));
-  if (part.bash_command_class !== null || part.tool_name !== 'Bash') return;
-  const derived = part.command === null ? null : classify(part.command);
-  part.bash_command_class = derived?.commandClass ?? label(attributes.get(DERIVED_CLASS));
-  part.bash_argv0 ??= derived?.program ?? label(attributes.get(DERIVED_PROGRAM));
-  part.is_derived = part.bash_command_class !== null;
+  readMeaning(part, attributes);
 }

@@ -1,3 +1,4 @@
+import { SHELL_TOOLS } from '../../calls/call.ts';
 import type { Attributes } from '../../otlp/protobuf/attributes.ts';
 import type { Value } from '../../otlp/records.ts';
 
@@ -54,7 +55,7 @@ export function detailOf(attributes: Attributes, key: string): Value | undefined
   );
 }
 
-export const isShell = (tool: Value | undefined): boolean => tool === 'Bash' || tool === 'PowerShell';
+export const isShell = (tool: Value | undefined): boolean => SHELL_TOOLS.includes(tool as string);
 export const isBuiltIn = (tool: Value | undefined): boolean => isShell(tool) || subjectKeyOf(tool) !== undefined;
 
 const textIn = (value: Value | undefined) => (typeof value === 'string' && value !== '' ? value : null);

@@ -1,3 +1,4 @@
+import { POWERSHELL } from '../../calls/call.ts';
 import { RECORD_LIMITS } from '../../calls/limits.ts';
 import { remembered } from '../../calls/remembered.ts';
 import { LIMITS } from '../../otlp/limits.ts';
@@ -81,7 +82,7 @@ const KNOWN_ONLY_AT_THE_TOP = new Set<AttributeKind>(['id', 'label', 'derived', 
 function scrubCommand(value: Value, keeping: Keeping, attributes: Attributes): string | undefined {
   if (typeof value !== 'string' || !keeping.commands) return undefined;
   if (keeping.content || !value.includes('\n')) return maskCommand(value);
-  return maskCommand(withoutDocuments(value, attributes.get('tool_name') === 'PowerShell'));
+  return maskCommand(withoutDocuments(value, attributes.get('tool_name') === POWERSHELL));
 }
 
 const scrubSubject = (value: Value) =>

@@ -2,11 +2,9 @@ import { LRUCache } from 'lru-cache';
 import type { Attributes } from '../../otlp/protobuf/attributes.ts';
 import { type Changes, editRecord, editSource } from '../../otlp/protobuf/edit-record.ts';
 import type { OtlpRecord, Source, Value } from '../../otlp/records.ts';
-import { classify } from '../../shell/classify.ts';
 import { maskSecrets } from '../../shell/secrets/mask-secrets.ts';
 import { CLAUDE_CODE } from '../claude-code/claude-code.ts';
-import { DERIVED_CLASS, DERIVED_PROGRAM } from '../claude-code/command-text.ts';
-import { commandOf } from '../claude-code/tool-input.ts';
+import { archiveDerived } from '../claude-code/meaning.ts';
 import { CLAUDE_SDK } from '../claude-sdk/claude-sdk.ts';
 import { condenseMessages } from '../claude-sdk/condense-messages.ts';
 import { originOf } from '../origin-of.ts';
@@ -47,7 +45,7 @@ export class Scrubber {
       typeof commands === 'boolean' ? commands : commands.includes(originOf(record).repository ?? '');
     const keeping = keepsCommand ? this.#withCommands : this.#withoutCommands;
     let attributes = changesTo(record.attributes, keeping, source.resource);
-    if (attributes && !keepsCommand) attributes = withDerivedClass(attributes, record.attributes);
+    if (attributes) archiveDerived(record.attributes, keepsCommand, attributes);
 
     if (record.signal === 'traces') {
       if (name.startsWith(CLAUDE_SDK)) attributes = condenseMessages(record.attributes, keeping, attributes);
@@ -96,11 +94,4 @@ function changesTo(attributes: Attributes, keeping: Keeping, resource?: Attribut
     changes.set(key, isFirst ? scrubbed : scrubValue(kind, key, attributes.get(key) as Value, keeping, attributes));
   }
   return changes;
-}
-
-function withDerivedClass(changes: Changes, attributes: Attributes): Changes {
-  const command = attributes.keys.includes('bash_command_class') ? null : commandOf(attributes);
-  if (command === null) return changes;
-  const { commandClass, program } = classify(command);
-  return changes.set(DERIVED_CLASS, commandClass).set(DERIVED_PROGRAM, program);
 }

@@ -1,6 +1,7 @@
 import type { Origin } from '../../calls/origin.ts';
 import { type AddressedPart, emptyPart, type Part, type PartKind } from '../../calls/part.ts';
 import type { OtlpRecord } from '../../otlp/records.ts';
+import { readFailure } from '../claude-code/meaning.ts';
 import { readCommand, readShared } from '../claude-code/parts-of.ts';
 import { known, label, milliseconds, truth } from '../coerce.ts';
 import type { RecordSource } from '../record-source.ts';
@@ -40,6 +41,7 @@ function partsOf({ attributes }: OtlpRecord, time: number, origin: Origin): Addr
   for (const name of ['model', 'permission_mode', 'prompt_reason', 'classifier_verdict'] as const)
     tool[name] = known(attributes.get(name));
   tool.success = truth(attributes.get('success'));
+  readFailure(tool, attributes);
   wait.decision = known(attributes.get('decision'));
   wait.source = known(attributes.get('source'));
 

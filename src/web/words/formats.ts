@@ -1,7 +1,15 @@
 import { UNKNOWN } from '../../insights/rows/in-words.ts';
 import type { Interval } from '../../store/tallies/time-buckets.ts';
 
-export { counted, formatCount, formatDuration, formatRate, printable, UNKNOWN } from '../../insights/rows/in-words.ts';
+export {
+  counted,
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatRate,
+  printable,
+  UNKNOWN,
+} from '../../insights/rows/in-words.ts';
 
 export type Format = (value: number | null) => string;
 
@@ -10,8 +18,6 @@ function numbers(options: Intl.NumberFormatOptions): Format {
   return (value) => (value === null ? UNKNOWN : format.format(value));
 }
 
-const dollars = numbers({ style: 'currency', currency: 'USD' });
-export const formatCost: Format = (cost) => (cost && cost < 0.005 ? '<$0.01' : dollars(cost));
 export const formatCompact = numbers({ notation: 'compact', maximumSignificantDigits: 3 });
 export const formatBytes: Format = (bytes) => (bytes === null ? UNKNOWN : `${(bytes / 1e6).toFixed(1)} MB`);
 

@@ -1,0 +1,41 @@
+import { Option } from 'commander';
+import { ask, askJson, type SelectionFlags, selectionFlags, selectionQuery } from './ask.ts';
+import { command, formatOption, READ_OPTIONS } from './command.ts';
+import { printable } from './terminal.ts';
+
+interface QuestionCommand<Answer> {
+  /** Also the route's. */
+  readonly name: string;
+  readonly summary: string;
+  /** Each is a parameter of the route. */
+  readonly flags?: readonly Option[];
+  text(answer: Answer): string;
+}
+
+/** A command that shows one route's answer: as text, or as JSON or CSV. */
+export function questionCommand<Answer extends { warnings: string[] }>({
+  name,
+  summary,
+  flags = [],
+  text,
+}: QuestionCommand<Answer>) {
+  const own = [
+    ...flags,
+    new Option('--sort <columns>', 'A leading - puts the largest first'),
+    new Option('--limit <rows>', 'The most rows to show'),
+  ];
+  return command<SelectionFlags & { format: string }>({
+    name,
+    summary,
+    options: READ_OPTIONS,
+    flags: [...selectionFlags(), ...own, formatOption('table', 'json', 'csv')],
+    async run(config, { format, ...given }) {
+      const parameters = own.map((flag) => [flag.name().replaceAll('-', '_'), given[flag.attributeName() as never]]);
+      const query = { ...selectionQuery(given), ...Object.fromEntries(parameters) };
+      if (format !== 'table') return console.log((await ask(config, `/${name}`, { ...query, format })).trimEnd());
+      const answer = await askJson<Answer>(config, `/${name}`, query);
+      console.log(text(answer));
+      for (const warning of answer.warnings) console.error(printable(warning));
+    },
+  });
+}
