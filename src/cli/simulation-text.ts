@@ -1,6 +1,7 @@
 import type { Replay } from '../insights/advice/replay.ts';
 import type { Simulation } from '../insights/advice/simulate.ts';
-import { counted, formatCount, formatDuration, formatRate, UNKNOWN } from '../insights/rows/in-words.ts';
+import { counted, formatCount, formatDuration, UNKNOWN } from '../insights/rows/in-words.ts';
+import { savingText } from './advice-text.ts';
 import { cut, type Section, sections } from './terminal.ts';
 
 const MOST_CAUSES = 10;
@@ -14,7 +15,7 @@ export function simulationText(simulation: Simulation, isMerged: boolean): strin
     ]);
     return sections({ titles: ['outcome', 'command', 'why'], rows });
   }
-  const { total, removed, added, newly_blocked, unjudged, refused_would_run, rows } = simulation as Replay;
+  const { all_tools: total, removed, added, newly_blocked, unjudged, refused_would_run, rows } = simulation as Replay;
   const causes = (title: string, { causes }: Pick<Replay['added'], 'causes'>): Section => ({
     titles: [title, '>calls', 'such as'],
     rows: causes
@@ -26,17 +27,23 @@ export function simulationText(simulation: Simulation, isMerged: boolean): strin
       ]),
   });
   const summary = [
-    `Of ${counted(total.calls, 'Bash call')} and ${counted(total.prompts, 'prompt')}, with these settings ${isMerged ? 'added to' : 'in place of'} those in force:`,
-    `  ${counted(removed.prompts, 'prompt')} removed, and ${formatDuration(removed.wait_ms)} of waiting (${formatRate(removed.wait_share)})`,
-    `  ${counted(added.prompts, 'prompt')} added${added.prompts > 0 && added.estimated_wait_ms !== null ? `, and about ${formatDuration(added.estimated_wait_ms)} of waiting` : ''}`,
+    `Of ${counted(total.calls, 'call')} and ${counted(total.prompts, 'prompt')}, with these settings ${isMerged ? 'added to' : 'in place of'} those in force:`,
+    `  ${removed.is_upper_bound ? 'up to ' : ''}${counted(removed.prompts, 'prompt')} removed, saving ${savingText(removed)}`,
+    `  ${counted(added.prompts, 'prompt')} added${added.prompts > 0 && added.estimated_lost_ms !== null ? `, losing about ${formatDuration(added.estimated_lost_ms)}` : ''}`,
     `  ${counted(newly_blocked.calls, 'call')} newly blocked`,
     `  ${counted(refused_would_run.calls, 'refused call')} would now run${refused_would_run.perhaps > 0 ? `, and perhaps ${formatCount(refused_would_run.perhaps)} more` : ''}`,
+    ...(refused_would_run.unseen > 0
+      ? [`  ${counted(refused_would_run.unseen, 'refused call')} came with no text, and might run`]
+      : []),
+    ...(refused_would_run.elsewhere > 0
+      ? [`  ${formatCount(refused_would_run.elsewhere)} more might run for the people whom the filters leave out`]
+      : []),
     `  ${counted(unjudged.calls, 'call')} could not be judged`,
   ];
   const refused: Section = {
     titles: ['would now run', 'refused by', 'when (UTC)', 'user', 'under'],
     rows: rows.map((row) => [
-      cut(row.command ?? '') + (row.certain ? '' : ' (perhaps)'),
+      cut(row.command ?? `${row.tool_name} ${row.subject ?? ''}`.trim()) + (row.certain ? '' : ' (perhaps)'),
       row.refused_by,
       row.time.slice(0, 16).replace('T', ' '),
       row.user ?? UNKNOWN,

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { generatedBodies, sendBodies } from '../support/generated.ts';
 import { serve } from '../support/serve.ts';
-import { calls, serveHistory } from './history.ts';
+import { calls, histories } from './history.ts';
+
+const serveHistory = histories();
 
 const adviceOn = async (...lists) => (await serveHistory(...lists)).get('/advice');
 const rulesOf = (rows) => rows.map(({ rule }) => rule);
@@ -33,9 +35,97 @@ test('proposes the narrowest rules that remove the most wait, with their evidenc
     },
   ]);
   expect(advice.rows[0].notes).toContain('In auto mode, it skips the classifier.');
-  expect(advice.removed).toEqual({ prompts: 80, wait_ms: 80_000, wait_share: 0.8 });
+  expect(advice.removed).toEqual({
+    prompts: 80,
+    wait_ms: 80_000,
+    lost_ms: 80_000,
+    wait_share: 0.8,
+    lost_share: 0.8,
+    all_tools_lost_share: 0.8,
+    is_upper_bound: true,
+  });
   expect(advice.settings).toEqual({ permissions: { allow: rulesOf(advice.rows), ask: advice.rows[0].fences } });
   expect(advice.out_of_reach).toMatchObject([{ reason: 'writes_file', prompts: 20 }]);
+});
+
+test('rules are ranked by time lost, so a prompt that was left open leads nothing', async () => {
+  const { rows } = await adviceOn(
+    calls(40, 'approved', 'npm test', { waited: 10_000 }),
+    calls(29, 'approved', 'make lint'),
+    calls(1, 'approved', 'make lint', { waited: 36_000_000 }),
+  );
+  expect(rows).toMatchObject([
+    { rule: 'Bash(npm test)', lost_ms: 400_000 },
+    { rule: 'Bash(make lint)', lost_ms: 329_000, wait_ms: 36_029_000 },
+  ]);
+});
+
+test('an approval within 250 ms is no evidence for a rule, but such a rejection is against it', async () => {
+  const advice = await adviceOn(
+    calls(30, 'approved', 'cargo build', { waited: 250 }),
+    calls(30, 'approved', 'make all', { waited: 251 }),
+    calls(30, 'approved', 'make docs'),
+    calls(2, 'rejected', 'make docs', { waited: 120 }),
+  );
+  expect(rulesOf(advice.rows)).toEqual(['Bash(make all)']);
+  expect(advice.unproven).toContainEqual(expect.objectContaining({ rule: 'Bash(cargo build)', approvals: 0 }));
+});
+
+test('no filter on calls hides a refusal from the evidence', async () => {
+  const service = await serveHistory(calls(60, 'approved', 'make all'), calls(1, 'hooked', 'make all'));
+  for (const filter of ['decided_by=person', 'decision=accept']) {
+    expect((await service.get(`/advice?${filter}`)).rows).toEqual([]);
+  }
+});
+
+test('a wildcard is not proposed where its fences would add more prompts than it ends', async () => {
+  const advice = await adviceOn(
+    calls(30, 'approved', 'pytest case#.py'),
+    calls(30, 'passed', 'pytest -p no:warnings'),
+    calls(30, 'approved', 'go test ./case#'),
+    calls(2, 'passed', 'go test -exec ./a'),
+  );
+  expect(advice.rows).toMatchObject([{ rule: 'Bash(go test *)', added_prompts: 2 }]);
+  expect(advice.unproven).toMatchObject([{ rule: 'Bash(pytest *)', reason: 'adds_prompts' }]);
+});
+
+test('personal advice needs three approvals and no refusal, says that this is thin, and keeps every limit', async () => {
+  const service = await serveHistory(
+    calls(3, 'approved', 'make all'),
+    calls(2, 'approved', 'make site'),
+    calls(60, 'approved', 'make docs'),
+    calls(1, 'rejected', 'make docs'),
+    calls(9, 'approved', 'git push'),
+  );
+  const { rows, unproven } = await service.get('/advice?personal=true');
+  expect(rows).toMatchObject([{ rule: 'Bash(make all)', approvals: 3 }]);
+  expect(rows[0].notes[0]).toBe(
+    'The evidence is thin: after 3 approvals, up to 47% of such calls could be ones to reject.',
+  );
+  expect(unproven.map(({ reason }) => reason)).toEqual(['rejected', 'too_few_prompts']);
+});
+
+test("names what unattended runs are refused, and the rules that people's approvals support", async () => {
+  const ci = { resource: { 'app.entrypoint': 'sdk-cli' } };
+  const service = await serveHistory(
+    calls(30, 'approved', 'npm test', { resource: { 'app.entrypoint': 'cli' } }),
+    calls(4, 'denied', 'sudo make', { resource: { 'app.entrypoint': 'cli' } }),
+    calls(9, 'denied', 'npm test', ci),
+    calls(5, 'denied', 'npm test && git push', ci),
+    calls(2, 'denied', 'make all', ci),
+  );
+  for (const filter of ['', '?entrypoint=sdk-cli']) {
+    expect((await service.get(`/advice${filter}`)).unattended).toMatchObject({
+      blocked: 16,
+      unblocked: 9,
+      rows: [
+        { rule: 'Bash(npm test)', blocked: 9, approvals: 30, explanation: null },
+        { rule: 'Bash(git push *)', blocked: 5, explanation: 'It can publish or deploy' },
+        { blocked: 2, approvals: 0, examples: ['make all'] },
+      ],
+      settings: { permissions: { allow: ['Bash(npm test)'] } },
+    });
+  }
 });
 
 test('rules that only help together are proposed together, and their wait counts once', async () => {
@@ -171,9 +261,10 @@ test('given the settings in force, it proposes only additions', async () => {
     ...['make all', 'make docs', 'npm test && git push'].map((command) => calls(30, 'approved', command)),
   );
   const permissions = { allow: ['Bash(make all)', 'Bash(git push *)'], ask: ['Bash(make docs)'] };
-  expect((await service.postJson('/advice/propose', { permissions })).rows).toMatchObject([
-    { rule: 'Bash(npm test)', prompts: 30 },
-  ]);
+  expect(await service.postJson('/advice/propose', { permissions })).toMatchObject({
+    rows: [{ rule: 'Bash(npm test)', prompts: 30 }],
+    removed: { is_upper_bound: false },
+  });
 });
 
 test('without command text it ranks classes, and invents no rule', async () => {
@@ -201,6 +292,7 @@ test('on generated traffic, a replay of the advice removes what the advice promi
   ).json();
   expect(advice.rows.length).toBeGreaterThan(1);
   expect(replay.removed.prompts).toBe(advice.rows.reduce((sum, row) => sum + row.prompts, 0));
-  expect(replay.removed.wait_ms).toBeCloseTo(advice.removed.wait_ms, 1);
+  expect(replay.removed.lost_ms).toBeCloseTo(advice.removed.lost_ms, 1);
+  expect(replay.added.prompts).toBe(0);
   expect(replay.rows.filter((row) => row.classifier_verdict === 'block')).toEqual([]);
 });

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { calls, serveHistory } from './history.ts';
+import { calls, histories } from './history.ts';
+
+const serveHistory = histories();
 
 const history = () =>
   serveHistory(

@@ -4,7 +4,9 @@ import { toolscope } from '../support/command-line.ts';
 import { recordedRequests } from '../support/recordings.ts';
 import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
-import { calls, serveHistory } from './history.ts';
+import { calls, histories } from './history.ts';
+
+const serveHistory = histories();
 
 const history = () =>
   serveHistory(
@@ -55,6 +57,26 @@ test('merged settings add no prompt for what other rules allowed, and a cut list
   expect(replay).toMatchObject({ added: { prompts: 4 }, warnings: [expect.stringContaining('Only 2 of the 5')] });
 });
 
+test('merged settings promise only up to a saving, and leave in doubt what config refused', async () => {
+  expect(await (await history()).simulate(permissions, '?merge=true')).toMatchObject({
+    removed: { prompts: 6, is_upper_bound: true },
+    refused_would_run: { calls: 3, config: 0, perhaps: 2 },
+  });
+});
+
+test('no filter hides a refusal from the verdict, nor does a lack of text', async () => {
+  const inTeam = (id) => ({ resource: { 'team.id': id } });
+  const service = await serveHistory(
+    calls(5, 'approved', 'touch a', inTeam('search')),
+    calls(2, 'hooked', 'touch guarded', inTeam('search')),
+    calls(1, 'rejected', 'touch /etc/denied', inTeam('search')),
+    calls(3, 'rejected', undefined, inTeam('search')),
+    calls(4, 'rejected', 'touch b', inTeam('growth')),
+  );
+  const { refused_would_run } = await service.simulate({ allow: ['Bash(touch *)'] }, '?decided_by=person&team=search');
+  expect(refused_would_run).toMatchObject({ calls: 2, perhaps: 1, unseen: 3, elsewhere: 4 });
+});
+
 test('warns that a rule would skip the classifier, on a real recording', async () => {
   const service = await serve();
   await service.send(...recordedRequests('auto-2.1.358'));
@@ -92,14 +114,16 @@ test.each(['application/json', 'application/x-www-form-urlencoded'])(
 );
 
 test('the command line prints advice, settings and a replay', async () => {
-  const { url } = await serveHistory(
+  const service = await serveHistory(
     calls(60, 'approved', 'make all'),
     calls(1, 'rejected', 'make all'),
     calls(3, 'rejected', 'rm "\u001b[2J"'),
   );
-  const run = (...flags) => toolscope(['advice', '--url', url, ...flags]);
+  const run = (...flags) => toolscope(['advice', ...service.flags, ...flags]);
   const { stdout } = await run();
-  expect(stdout).toContain('1 rule would have ended 61 of 64 prompts, and 1.0 min of waiting (95%).');
+  expect(stdout).toContain(
+    '1 rule would have ended up to 61 of 64 prompts, and saved up to 1.0 min (95% of the time lost).',
+  );
   expect(stdout).toMatch(/refused +make all +\(person/);
   expect(stdout).not.toContain('\u001b');
 

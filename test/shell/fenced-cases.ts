@@ -51,7 +51,8 @@ const CASES = {
 
 /** The widest rule for each everyday command with its fences, and what must become of each command under them. */
 export function fencedCases() {
-  const widest = (command) => rulesFor(readLine(command).needs[0]).find(({ isFamily, danger }) => isFamily && !danger);
+  const widest = (command) =>
+    rulesFor(readLine(command).needs[0]).rules.find(({ isFamily, danger }) => isFamily && !danger);
   const outcomes = Object.entries(CASES).flatMap(([command, options]) => [
     [command, 'allow'],
     [`timeout 60 ${command} ${options[0]} 2>&1 | tail`, 'prompt'],

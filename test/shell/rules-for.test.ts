@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { readLine } from '../../src/permissions/bash/read-line.ts';
 import { judge } from '../../src/permissions/judge.ts';
-import { listOf, rulesFor } from '../../src/permissions/proposals/rules-for.ts';
+import { matcherOf, rulesFor } from '../../src/permissions/proposals/rules-for.ts';
 import { ruleSetOf } from '../../src/permissions/rules/rule-set.ts';
 import { fencedCases } from './fenced-cases.ts';
 
 const harmless = (command) =>
   readLine(command)
-    .needs.flatMap(rulesFor)
+    .needs.flatMap((need) => (need.place ? [] : rulesFor(need).rules))
     .filter(({ danger }) => !danger);
 const texts = (command) => harmless(command).map(({ rule }) => rule);
 
@@ -76,12 +76,7 @@ test.each(['git commit -m "fix(cart): a, b"', 'pytest  -k  cart', "pytest 'test_
   'every rule for %s matches it when read back',
   (command) => {
     const rules = harmless(command);
-    expect(
-      listOf(rules)
-        .matching(readLine(command).needs[0])
-        .map(({ text }) => text)
-        .toSorted(),
-    ).toEqual(texts(command).toSorted());
+    expect(new Set(matcherOf(rules)(readLine(command).needs[0]))).toEqual(new Set(rules));
     expect(rules.length).toBeGreaterThan(0);
   },
 );

@@ -10,9 +10,10 @@ import { printable } from '../terminal.ts';
 
 type Flags = SelectionFlags &
   Partial<Record<'minPrompts' | 'maxRejectionRate' | 'minRefusals' | 'limit', string>> &
-  Partial<Record<'settings' | 'simulate' | 'command', string[]>> & { merge?: true; format: string };
+  Partial<Record<'settings' | 'simulate' | 'command', string[]>> &
+  Partial<Record<'merge' | 'personal' | 'modes', true>> & { format: string };
 
-const FOR_PROPOSING = ['settings', 'minPrompts', 'maxRejectionRate', 'minRefusals'];
+const FOR_PROPOSING = ['settings', 'minPrompts', 'maxRejectionRate', 'minRefusals', 'personal', 'modes'];
 
 export const advice = command<Flags>({
   name: 'advice',
@@ -21,7 +22,9 @@ export const advice = command<Flags>({
   flags: [
     ...selectionFlags(),
     new Option('--settings <files...>', 'The settings that are in force; only additions are proposed'),
-    new Option('--min-prompts <count>', 'The fewest prompts that a rule is proposed on (default: 25)'),
+    new Option('--personal', 'Ask for the evidence that one person can have: three approvals, and no refusal'),
+    new Option('--modes', 'Also propose the permission mode acceptEdits'),
+    new Option('--min-prompts <count>', 'The fewest answers that a rule is proposed on (default: 25)'),
     new Option(
       '--max-rejection-rate <rate>',
       "The most that a rule's rejection rate may be, with 95% confidence (default: 0.1)",
@@ -33,18 +36,19 @@ export const advice = command<Flags>({
       repeated,
     ),
     new Option('--limit <rows>', 'The most rules, or refused calls, to show'),
-    formatOption('table', 'settings', 'json', 'csv'),
+    formatOption('table', 'settings', 'unattended', 'json', 'csv'),
   ],
   async run(config, flags) {
     const { simulate, format } = flags;
     if (!simulate && (flags.merge || flags.command)) throw invalid('--merge and --command go with --simulate');
-    if (simulate && format === 'settings') throw invalid('--format settings prints advice; leave out --simulate');
+    const isSettings = format === 'settings' || format === 'unattended';
+    if (simulate && isSettings) throw invalid(`--format ${format} prints advice; leave out --simulate`);
     const { path, query, body } = await requestOf(flags);
     if (format === 'json' || format === 'csv')
       return console.log((await ask(config, path, { ...query, format }, body)).trimEnd());
 
     const answer = await askJson<Advice & Simulation>(config, path, query, body);
-    if (format === 'settings') console.log(JSON.stringify(answer.settings, null, 2));
+    if (isSettings) console.log(JSON.stringify((format === 'settings' ? answer : answer.unattended).settings, null, 2));
     else console.log(simulate ? simulationText(answer, flags.merge ?? false) : adviceText(answer));
     for (const warning of answer.warnings) console.error(printable(warning));
   },
@@ -60,6 +64,8 @@ async function requestOf(flags: Flags) {
     min_prompts: flags.minPrompts,
     max_rejection_rate: flags.maxRejectionRate,
     min_refusals: flags.minRefusals,
+    personal: flags.personal && 'true',
+    modes: flags.modes && 'true',
   };
   const body = flags.settings && { layers: await layersIn(flags.settings) };
   return { path: body ? '/advice/propose' : '/advice', query: { ...query, ...thresholds }, body };

@@ -1,11 +1,15 @@
-import { DOUBTS, REASONS, type Verdict } from '../../permissions/judge.ts';
-import type { StoredCall } from '../../store/contract.ts';
-import { isUnasking } from './history.ts';
+import type { Traits } from '../../calls/call.ts';
+import { DOUBTS, judge, REASONS, type Verdict } from '../../permissions/judge.ts';
+import type { Reading } from '../../permissions/tools/tool.ts';
+import { isUnasking, perReading } from './history.ts';
+import type { RulesAndMode } from './settings-body.ts';
 
 export const UNJUDGED = {
   no_command_text: 'The client sent no command text',
+  no_subject: 'The client did not say what it acted on',
   unknown_decision: 'Nothing says who decided',
   unknown_mode: 'It ran unasked, in a permission mode that may have let it',
+  unknown_settings: 'Config refused it, and a deny rule that stays in force would refuse it again',
   ...REASONS,
 } as const;
 
@@ -19,12 +23,24 @@ export type Change =
 const NONE: Change = { kind: 'none' };
 
 /**
- * `isMerged` says that the rules are added to those that were in force, which then still decide what they did.
- * Otherwise they replace them.
+ * Judges calls under some rules, and sets that beside what happened. `isMerged` says that the rules are added to those
+ * that were in force, which then still decide what they did. Otherwise they replace them.
  */
-export function changeOf(call: StoredCall, { outcome, reason }: Verdict, isMerged: boolean): Change {
-  const { traits } = call;
-  const { decided_by, decision, permission_mode: mode } = traits;
+export function changesUnder(rules: RulesAndMode, isMerged: boolean) {
+  const verdictOf = perReading((reading, mode) => judge(reading, rules, mode));
+  return (traits: Traits, reading: Reading) => {
+    const own = traits.permission_mode ?? 'default';
+    const verdict = verdictOf(reading, own === 'default' ? (rules.defaultMode ?? own) : own);
+    const change = changeOf(traits, verdict, isMerged);
+    const lacksText = verdict.reason === 'incomplete' && !reading.call.text;
+    if (!lacksText || (change.kind === 'none' && reading.call.tool !== 'Bash')) return { verdict, change };
+    const reason = reading.call.tool === 'Bash' ? 'no_command_text' : 'no_subject';
+    return { verdict, change: { kind: 'unjudged', reason } as Change };
+  };
+}
+
+function changeOf(traits: Traits, { outcome, reason }: Verdict, isMerged: boolean): Change {
+  const { decided_by, decision, permission_mode: mode, prompt_reason } = traits;
   const isPrompt = decided_by === 'person';
   const wasBlocked = decision === 'reject' && !isPrompt;
   if (outcome === 'deny') return wasBlocked ? NONE : { kind: 'blocked' };
@@ -35,18 +51,18 @@ export function changeOf(call: StoredCall, { outcome, reason }: Verdict, isMerge
   }
 
   if (isPrompt || wasBlocked) {
+    if (isPrompt && (prompt_reason === 'hook' || (isMerged && prompt_reason === 'ask_rule'))) return NONE;
     if (DOUBTS.has(reason)) return { kind: 'unjudged', reason };
-    // A read-only command, or one in a mode that does not ask, was stopped by a rule, a hook or the classifier.
-    const wasByRule = reason === 'read_only' || (isUnasking(call) && (isPrompt || decided_by === 'config'));
+    // What needs no rule, or is in a mode that does not ask, was stopped by a rule, a hook or the classifier.
+    const isFree = reason === 'read_only' || (reason === 'accept_edits' && mode === 'acceptEdits');
+    const wasByRule = isFree || (isUnasking(traits) && (isPrompt || decided_by === 'config'));
     const stands = wasByRule && (isMerged || decided_by === 'hook' || decided_by === 'classifier');
-    return outcome === 'allow' && !stands ? { kind: 'allowed' } : NONE;
+    if (outcome !== 'allow' || stands) return NONE;
+    return isMerged && decided_by === 'config' ? { kind: 'unjudged', reason: 'unknown_settings' } : { kind: 'allowed' };
   }
 
-  if (outcome === 'allow' || isMerged || decided_by !== 'config' || isUnasking(call)) return NONE;
+  if (outcome === 'allow' || isMerged || decided_by !== 'config' || isUnasking(traits)) return NONE;
   if (DOUBTS.has(reason)) return { kind: 'unjudged', reason };
-  const mayBeTheMode =
-    mode === null ||
-    (mode === 'acceptEdits' && /^(?:fs_mutation|text_transform)$/.test(traits.bash_command_class ?? ''));
-  if (mayBeTheMode) return { kind: 'unjudged', reason: 'unknown_mode' };
+  if (mode === null) return { kind: 'unjudged', reason: 'unknown_mode' };
   return { kind: mode === 'dontAsk' ? 'blocked' : 'prompted' };
 }

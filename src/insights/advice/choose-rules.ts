@@ -1,4 +1,4 @@
-import { narrowestFirst, type PossibleRule } from '../../permissions/proposals/rules-for.ts';
+import { narrowestFirst, type PossibleRule } from '../../permissions/proposals/possible-rule.ts';
 import type { Group } from './evidence.ts';
 import type { Weighed } from './weigh-rules.ts';
 
@@ -8,10 +8,10 @@ export interface Chosen extends Weighed {
 }
 
 /** A prompt whose wait is unknown is still worth removing. */
-const worthOf = ({ counts }: Group) => counts.wait_ms + counts.prompts;
+const worthOf = ({ counts }: Group) => counts.lost_ms + counts.prompts;
 
 /**
- * Greedy set cover: takes the rule that removes the most of the remaining wait, and the narrowest among equals. Rules
+ * Greedy set cover: takes the rule that removes the most of the remaining time lost, and the narrowest among equals. Rules
  * that only help together, as for `git add -A && git commit`, are taken together and judged by their mean.
  */
 export function chooseRules(groups: readonly Group[], weighed: readonly Weighed[], limit: number): Chosen[] {

@@ -15,7 +15,13 @@ const MOST_RANKED = 10;
 const ranking = <Name extends string>(name: Name) =>
   Type.Object(each(['by_wait', 'by_blocks'], Type.Array(Type.Object({ ...each([name], Text), ...MEASURES }))));
 
-const TeamWithout = Type.Object({ team: Text, prompts: Type.Integer(), wait_ms: Type.Number(), wait_share: Figure });
+const TeamWithout = Type.Object({
+  team: Text,
+  prompts: Type.Integer(),
+  wait_ms: Type.Number(),
+  lost_ms: Type.Number(),
+  wait_share: Figure,
+});
 
 /** What can be said without command text. */
 export const FRICTION = {
@@ -24,7 +30,7 @@ export const FRICTION = {
   programs: ranking('bash_argv0'),
   command_text: Type.Object({
     prompt_share: nullable(Type.Number(), 'The share of prompts that have command text'),
-    teams_without: Type.Array(TeamWithout, { description: 'Prompts that lack it, by team, longest wait first' }),
+    teams_without: Type.Array(TeamWithout, { description: 'Prompts that lack it, by team, most time lost first' }),
     next_step: nullable(Type.String(), 'What turning it on for one team would add'),
   }),
   warnings: Warnings,
@@ -53,7 +59,7 @@ function ranked<Name extends string>(name: Name, groups: readonly Group<Tally>[]
     }));
   const prompted = rows.filter((row) => row.prompts > 0);
   const blocked = rows.filter((row) => row.blocked > 0);
-  prompted.sort((a, b) => b.prompt_wait_ms.total - a.prompt_wait_ms.total || b.prompts - a.prompts);
+  prompted.sort((a, b) => (b.lost_ms ?? 0) - (a.lost_ms ?? 0) || b.prompts - a.prompts);
   blocked.sort((a, b) => b.blocked - a.blocked);
   return { by_wait: prompted.slice(0, MOST_RANKED), by_blocks: blocked.slice(0, MOST_RANKED) };
 }
@@ -75,10 +81,11 @@ async function commandText(
         toMicrosecond(tally.figures().prompt_wait_ms.total - seen.figures().prompt_wait_ms.total),
       );
       const wait_share = ratio(wait_ms, total.prompt_wait_ms.total);
-      return { team, prompts: tally.counts().prompts - seen.counts().prompts, wait_ms, wait_share };
+      const lost_ms = Math.max(0, toMicrosecond((tally.figures().lostMs() ?? 0) - (seen.figures().lostMs() ?? 0)));
+      return { team, prompts: tally.counts().prompts - seen.counts().prompts, wait_ms, lost_ms, wait_share };
     })
     .filter(({ prompts }) => prompts > 0)
-    .sort((a, b) => b.wait_ms - a.wait_ms);
+    .sort((a, b) => b.lost_ms - a.lost_ms);
   const first = teams.find(({ team }) => team !== null) ?? teams[0];
   return {
     prompt_share: ratio(sumOf(withText.groups).counts().prompts, total.prompts),
@@ -87,11 +94,11 @@ async function commandText(
   };
 }
 
-function nextStep({ team, prompts, wait_ms }: Static<typeof TeamWithout>): string {
+function nextStep({ team, prompts, lost_ms }: Static<typeof TeamWithout>): string {
   return (
     `Set OTEL_LOG_TOOL_DETAILS=1${team === null ? '' : ` for team ${team}`} (\`toolscope env --details\`). ` +
     `It would have shown the commands behind ${counted(prompts, 'prompt')}` +
-    `${wait_ms > 0 ? ` and ${formatDuration(wait_ms)} of waiting` : ''}, so that rules could be proposed for them. ` +
+    `${lost_ms > 0 ? ` and ${formatDuration(lost_ms)} lost` : ''}, so that rules could be proposed for them. ` +
     'A class alone cannot tell `npm test` from `npm publish`.'
   );
 }

@@ -1,13 +1,29 @@
 import { LRUCache } from 'lru-cache';
+import { BASH, type Traits } from '../../calls/call.ts';
+import { isOfOrigin } from '../../calls/dimensions.ts';
+import { readCall } from '../../permissions/judge.ts';
+import { homeOf } from '../../permissions/tools/place.ts';
+import type { Reading, ToolCall } from '../../permissions/tools/tool.ts';
+import { type AlikeCalls, alikeOf } from '../../store/alike-calls.ts';
 import type { Selection, StoredCall, StoreReader } from '../../store/contract.ts';
 import { where } from '../asking/selection.ts';
 
 export type CommandCall = StoredCall & { readonly command: string };
 export type Refuser = 'person' | 'classifier' | 'hook' | 'config';
 
-/** Permission rules apply to Claude Code's own Bash tool. */
-export const bashCalls = (selection: Selection): Selection =>
-  where(where(selection, 'tool_name', 'Bash'), 'environment', 'local');
+/** Permission rules apply to Claude Code's own tools. */
+export const localCalls = (selection: Selection): Selection => where(selection, 'environment', 'local');
+export const bashCalls = (selection: Selection): Selection => where(localCalls(selection), 'tool_name', BASH);
+
+/** Whom a selection is about. Their settings apply to all their calls, whatever else it filters by. */
+export const samePeople = ({ from, to, filters }: Selection): Selection =>
+  localCalls({
+    from,
+    to,
+    filters: filters.filter(
+      ({ dimension }) => isOfOrigin(dimension) && !/^(?:entrypoint|version|service)$/.test(dimension),
+    ),
+  });
 
 /** Visits the selected calls that have command text, a batch in memory at a time. */
 export async function eachCommand(store: StoreReader, selection: Selection, visit: (call: CommandCall) => void) {
@@ -26,13 +42,78 @@ export function remembered<T extends object>(compute: (command: string) => T): (
   return (command) => cache.memo(command);
 }
 
-export function refuserOf({ traits: { decision, decided_by } }: StoredCall): Refuser | undefined {
+/** Telemetry names no working directory. It is taken to be the folder in a file's path that is named as its repository. */
+export function toolCallOf({ traits, command, subject, cwd, origins }: AlikeCalls): ToolCall {
+  const tool = traits.tool_name ?? '';
+  if (subject === null || command !== null) return { tool, text: command, cwd };
+  const name = origins[0]?.repository?.split('/').at(-1);
+  const home = homeOf(subject);
+  const at = name ? subject.replaceAll('\\', '/').indexOf(`/${name}/`, home?.length) : -1;
+  return { tool, text: subject, cwd: cwd ?? (name && at >= 0 ? subject.slice(0, at + name.length + 1) : null), home };
+}
+
+/** Reads each distinct call once, as long as memory allows. */
+export function callReader(): (calls: AlikeCalls) => Reading {
+  const cache = new LRUCache<string, Reading>({
+    maxSize: 8_000_000,
+    sizeCalculation: (_, key) => 2000 + key.length * 8,
+  });
+  return (calls) => {
+    const call = toolCallOf(calls);
+    const key = `${call.tool}\n${call.cwd}\n${call.text}`;
+    let reading = cache.get(key);
+    if (!reading) {
+      reading = readCall(call);
+      cache.set(key, reading);
+    }
+    return reading;
+  };
+}
+
+/** Visits the selected calls of every tool, those that are alike at once. What is not wanted is not read. */
+export async function eachAlike(
+  store: StoreReader,
+  selection: Selection,
+  visit: (calls: AlikeCalls, reading: Reading) => void,
+  isWanted: (calls: AlikeCalls) => boolean = () => true,
+) {
+  const read = callReader();
+  for await (const batch of store.scanCalls(selection)) {
+    for (const calls of batch.map(alikeOf)) if (isWanted(calls)) visit(calls, read(calls));
+  }
+}
+
+/** Visits the selected calls one by one, oldest first. */
+export async function eachCall(
+  store: StoreReader,
+  selection: Selection,
+  visit: (call: StoredCall, reading: Reading) => void,
+) {
+  const read = callReader();
+  for await (const calls of store.scanCalls(selection)) for (const call of calls) visit(call, read(alikeOf(call)));
+}
+
+/** Works something out once for each reading, in the two modes that the judge tells apart. */
+export function perReading<T extends object>(work: (reading: Reading, mode: string) => T) {
+  const known = { default: new WeakMap<Reading, T>(), acceptEdits: new WeakMap<Reading, T>() };
+  return (reading: Reading, permissionMode: string | null): T => {
+    const mode = permissionMode === 'acceptEdits' ? permissionMode : 'default';
+    const result = known[mode].get(reading) ?? work(reading, mode);
+    known[mode].set(reading, result);
+    return result;
+  };
+}
+
+export function refuserOf({ decision, decided_by }: Traits): Refuser | undefined {
   return decision === 'reject' && decided_by !== 'unknown' ? decided_by : undefined;
 }
 
-/** In these modes, a command that no rule covers does not go to a person. */
-export const isUnasking = ({ traits }: StoredCall) =>
-  traits.permission_mode === 'auto' || traits.permission_mode === 'bypassPermissions';
+/** In these modes, a call that no rule covers does not go to a person. */
+export const isUnasking = ({ permission_mode: mode }: Traits) => mode === 'auto' || mode === 'bypassPermissions';
+
+/** A call as an example: a command, or the tool and what it acted on. */
+export const describe = ({ tool, text }: ToolCall): string =>
+  text && (tool === BASH || tool === 'PowerShell') ? text : `${tool} ${text ?? ''}`.trim();
 
 const LONGEST_EXAMPLE = 300;
 export const MOST_EXAMPLES = 3;

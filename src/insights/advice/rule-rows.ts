@@ -1,25 +1,48 @@
 import Type, { type Static } from 'typebox';
 import { ratio } from '../../calls/measures.ts';
-import { includes, type PossibleRule } from '../../permissions/proposals/rules-for.ts';
-import { DANGERS, type Danger } from '../../shell/programs/entry.ts';
+import { includes, type PossibleRule, WITHHELD, type Withheld } from '../../permissions/proposals/possible-rule.ts';
 import { choice, Figure, nullable, Text, Time } from '../asking/schemas.ts';
 import { isoTime } from '../asking/time-range.ts';
-import { counted } from '../rows/in-words.ts';
+import { counted, formatRate } from '../rows/in-words.ts';
 import type { Chosen } from './choose-rules.ts';
-import type { DenyCandidate } from './deny-candidates.ts';
 import { countsOf, type Group, groupsByRule, refusalsIn, rejectionBound } from './evidence.ts';
-import { addExample, MOST_EXAMPLES, type Refuser, refuserOf } from './history.ts';
-import { mostPromptsFirst, SHORTFALLS, type Shortfall, type Weighed } from './weigh-rules.ts';
+import { addExample, MOST_EXAMPLES } from './history.ts';
+import type { DenyCandidate } from './side-effects.ts';
+import {
+  dangerOf,
+  mostPromptsFirst,
+  SHORTFALLS,
+  type Shortfall,
+  type Thresholds,
+  type Weighed,
+} from './weigh-rules.ts';
 
-const WHY_NOT = { ...DANGERS, ...SHORTFALLS };
+const WHY_NOT = { ...WITHHELD, ...SHORTFALLS };
 const MOST_REPOSITORY_NAMES = 10;
 const count = (description: string) => Type.Integer({ description });
 
+const Texts = Type.Array(Type.String());
+/** Fewer answers than this leave a rejection rate of 10% possible. */
+const THIN = 25;
+
+export const Settings = Type.Object({
+  permissions: Type.Object({
+    allow: Texts,
+    ask: Type.Optional(Texts),
+    additionalDirectories: Type.Optional(Texts),
+    defaultMode: Type.Optional(Type.String()),
+  }),
+});
+
 const EVIDENCE = {
-  rule: Type.String({ description: 'As in a settings file' }),
+  rule: Type.String({
+    description: 'As in a settings file; or `additionalDirectories: FOLDER`, or `defaultMode: MODE`',
+  }),
   fences: Type.Array(Type.String(), { description: 'Ask rules that must be added with it, as an allow rule' }),
   prompts: Type.Integer(),
   wait_ms: Type.Number(),
+  lost_ms: Type.Number(),
+  approvals: count('Not counting those within 250 ms, which a program may have given'),
   approval_rate: Figure,
   rejections: count('Prompts that a person rejected or escaped from'),
   rejection_rate_bound: Type.Number({ description: 'The rejection rate is under this, with 95% confidence' }),
@@ -36,17 +59,20 @@ const EVIDENCE = {
 export const ProposedRule = Type.Object({
   ...EVIDENCE,
   prompts: count('The prompts that end once it is added to the rules above it'),
-  wait_ms: Type.Number({ description: 'Their wait. No wait is under two rules' }),
+  wait_ms: Type.Number({ description: 'Their wait' }),
+  lost_ms: Type.Number({ description: 'Their time lost, by which rules are ranked. None is under two rules' }),
+  added_prompts: count('Commands that ran unasked, and that its fences would stop'),
   sample_size: count('All the prompts that its rates and examples come from'),
   scope: nullable(choice(['project', 'company'], 'Whose settings it belongs in'), 'Null where no repository is known'),
   repository_names: Type.Array(Type.String(), { maxItems: MOST_REPOSITORY_NAMES }),
   runs_repository_code: Type.Boolean(),
+  exposes: Type.String({ description: 'What it lets Claude do unasked' }),
   notes: Type.Array(Type.String(), { description: 'What to know before adding it' }),
 });
 
 export const UnproposedRule = Type.Object({
   ...EVIDENCE,
-  reason: choice(Object.keys(WHY_NOT) as (Danger | Shortfall)[], 'Why it is not proposed'),
+  reason: choice(Object.keys(WHY_NOT) as (Withheld | Shortfall)[], 'Why it is not proposed'),
   explanation: Type.String(),
 });
 
@@ -59,7 +85,8 @@ export const DenyRule = Type.Object({
 });
 
 function evidenceOf({ rule, fences }: PossibleRule, groups: readonly Group[]) {
-  const { accepted, ...counts } = countsOf(groups);
+  const counts = countsOf(groups);
+  const { prompts, wait_ms, lost_ms, approvals, rejections, classifier_blocks, hook_blocks } = counts;
   const largest = groups.toSorted((a, b) => b.counts.prompts - a.counts.prompts);
   const examples: string[] = [];
   for (let at = 0; at < MOST_EXAMPLES; at++) {
@@ -69,36 +96,44 @@ function evidenceOf({ rule, fences }: PossibleRule, groups: readonly Group[]) {
   return {
     rule,
     fences: [...fences],
-    ...counts,
-    approval_rate: ratio(accepted, accepted + counts.rejections),
-    rejection_rate_bound: rejectionBound({ ...counts, accepted }),
-    people: unionOf(groups, 'people').size,
-    repositories: unionOf(groups, 'repositories').size,
+    prompts,
+    wait_ms,
+    lost_ms,
+    approvals,
+    approval_rate: ratio(approvals, approvals + rejections),
+    rejections,
+    rejection_rate_bound: rejectionBound(counts),
+    classifier_blocks,
+    hook_blocks,
+    people: distinct(groups, 'user').size,
+    repositories: distinct(groups, 'repository').size,
     examples,
-    refused_examples: refusals.slice(0, MOST_EXAMPLES).map((call) => ({
-      time: isoTime(call.time),
-      command: call.command,
-      refused_by: refuserOf(call) as Refuser,
-      session_id: call.session_id,
-    })),
+    refused_examples: refusals.slice(0, MOST_EXAMPLES).map((each) => ({ ...each, time: isoTime(each.time) })),
   };
 }
 
-function unionOf(groups: readonly Group[], names: 'people' | 'repositories'): Set<string> {
-  const union = new Set<string>();
-  for (const group of groups) for (const name of group[names]) union.add(name);
-  return union;
+function distinct(groups: readonly Group[], name: 'user' | 'repository'): Set<string> {
+  const names = new Set<string | null>();
+  for (const { origins } of groups) for (const origin of origins) names.add(origin[name]);
+  names.delete(null);
+  return names as Set<string>;
 }
 
-export function proposedRow({ rule, groups, counts, removes }: Chosen): Static<typeof ProposedRule> {
-  const names = [...unionOf(groups, 'repositories')].sort();
-  const isOwn = names.length === 1 || /^[\w.][^ =]*\//.test(rule.command);
-  const { prompts, wait_ms } = countsOf(removes);
+export function proposedRow({ rule, groups, counts, removes, addedPrompts }: Chosen): Static<typeof ProposedRule> {
+  const names = [...distinct(groups, 'repository')].sort();
+  const isRelative = /^[\w.][^ =]*\//.test(rule.start);
+  const isOwn = names.length === 1 || (isRelative && (rule.tool !== 'Edit' || names.length === 0));
+  const { prompts, wait_ms, lost_ms } = countsOf(removes);
+  const unseen = countsOf(groups.filter(({ isBlind }) => isBlind)).rejections;
   const notes = [
+    counts.approvals < THIN &&
+      `The evidence is thin: after ${counted(counts.approvals, 'approval')}, up to ${formatRate(rejectionBound(counts))} of such calls could be ones to reject.`,
     rule.runsRepositoryCode && 'It runs code from the repository, which Claude can edit.',
-    counts.rejections > 0 && `It would have let ${counted(counts.rejections, 'rejected call')} run.`,
-    rule.fences.length > 0 &&
-      'Add it only with its ask rules, which `toolscope advice --format settings` prints: some options destroy work or run other code.',
+    counts.rejections > unseen && `It would have let ${counted(counts.rejections - unseen, 'rejected call')} run.`,
+    unseen > 0 &&
+      `It may have let ${counted(unseen, 'rejected call')} run: the client does not say which host was refused.`,
+    rule.fences.length > 0 && 'Add it only with its ask rules, which `toolscope advice --format settings` prints.',
+    addedPrompts > 0 && `They would have stopped ${counted(addedPrompts, 'command')} that ran unasked.`,
     prompts === 0 && 'It ends prompts only together with a rule below it.',
     'In auto mode, it skips the classifier.',
   ];
@@ -106,23 +141,27 @@ export function proposedRow({ rule, groups, counts, removes }: Chosen): Static<t
     ...evidenceOf(rule, groups),
     prompts,
     wait_ms,
+    lost_ms,
+    added_prompts: addedPrompts,
     sample_size: counts.prompts,
     scope: isOwn ? 'project' : names.length > 1 ? 'company' : null,
     repository_names: names.slice(0, MOST_REPOSITORY_NAMES),
     runs_repository_code: rule.runsRepositoryCode,
+    exposes: rule.exposes,
     notes: notes.filter((note) => note !== false),
   };
 }
 
-/** The wildcards that people would be tempted by, with the prompts that the proposed rules leave. These may overlap. */
-export function withheldRows(all: readonly Group[], chosen: readonly Chosen[], limit: number): Unproposed[] {
+/** The rules that people would be tempted by, with the prompts that the proposed rules leave. These may overlap. */
+export function withheldRows(all: readonly Group[], chosen: readonly Chosen[], thresholds: Thresholds, limit: number) {
   const removed = new Set(chosen.flatMap(({ removes }) => removes));
   return [...groupsByRule(all.filter((group) => !removed.has(group)))]
+    .filter(([rule]) => rule.isFamily && dangerOf(rule, thresholds))
     .map(([rule, groups]) => ({ rule, groups, counts: countsOf(groups) }))
-    .filter(({ rule, counts }) => rule.isFamily && rule.danger && counts.prompts > 0)
-    .sort((a, b) => b.counts.wait_ms - a.counts.wait_ms || mostPromptsFirst(a, b))
+    .filter(({ counts }) => counts.prompts > 0)
+    .sort((a, b) => b.counts.lost_ms - a.counts.lost_ms || mostPromptsFirst(a, b))
     .slice(0, limit)
-    .map(({ rule, groups }) => unproposedRow(rule, groups, rule.danger as Danger));
+    .map(({ rule, groups }) => unproposedRow(rule, groups, dangerOf(rule, thresholds) as Withheld));
 }
 
 /** Harmless rules whose evidence fell short: the best of each line of ever narrower ones. */
@@ -138,7 +177,7 @@ export function unprovenRows(weighed: readonly Weighed[], chosen: readonly Chose
   return listed.map(({ rule, groups, shortfall }) => unproposedRow(rule, groups, shortfall as Shortfall));
 }
 
-function unproposedRow(rule: PossibleRule, groups: readonly Group[], reason: Danger | Shortfall): Unproposed {
+function unproposedRow(rule: PossibleRule, groups: readonly Group[], reason: Withheld | Shortfall): Unproposed {
   return { ...evidenceOf(rule, groups), reason, explanation: WHY_NOT[reason] };
 }
 

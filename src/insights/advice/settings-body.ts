@@ -26,7 +26,10 @@ export function readSettingsBody(text: string): unknown {
   return why ? { ...settings, discarded: discardWarning('such a file', why) } : settings;
 }
 
-export function rulesIn(body: { permissions?: unknown; layers?: unknown }): RuleSet {
+/** Rules, and the permission mode that sessions start in. */
+export type RulesAndMode = RuleSet & { readonly defaultMode?: string | undefined };
+
+export function rulesIn(body: { permissions?: unknown; layers?: unknown }): RulesAndMode {
   const { layers = {} } = body;
   if (typeof layers !== 'object' || layers === null)
     throw invalid('layers must be an object of settings by name, or a list');
@@ -35,7 +38,13 @@ export function rulesIn(body: { permissions?: unknown; layers?: unknown }): Rule
     const isManaged = at === 0 && settings?.allowManagedPermissionRulesOnly;
     return { name: isManaged ? 'managed' : `layer ${at + 1}`, settings };
   });
-  return ruleSetOf([{ name: 'settings', settings: body }, ...named]);
+  const all = [{ name: 'settings', settings: body }, ...named];
+  const rules = ruleSetOf(all);
+  // Of the modes, the managed one counts, and otherwise the last.
+  const modes = [...all.filter(({ name }) => name.startsWith('managed')), ...all.toReversed()].map(
+    ({ settings }) => (settings as { permissions?: { defaultMode?: unknown } }).permissions?.defaultMode,
+  );
+  return { ...rules, defaultMode: modes.find((mode) => typeof mode === 'string') };
 }
 
 export const malformedRules = ({ all }: RuleSet) =>

@@ -4,7 +4,6 @@ import { callOf, judge, REASONS, type Reason, readCall } from '../../permissions
 import { question } from '../asking/question.ts';
 import { choice, limit, PERIOD, Warnings } from '../asking/schemas.ts';
 import { periodOf } from '../asking/time-range.ts';
-import { bashCalls } from './history.ts';
 import { REPLAY, replay } from './replay.ts';
 import {
   MalformedRules,
@@ -81,7 +80,7 @@ export const simulate = question({
       });
       return { results, malformed_rules, warnings: malformedWarnings(rules) };
     }
-    const { warnings, ...replayed } = await replay(store, bashCalls(selection), rules, query);
+    const { warnings, ...replayed } = await replay(store, selection, rules, query);
     return {
       ...periodOf(selection, zone),
       ...replayed,

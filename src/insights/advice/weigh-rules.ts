@@ -1,4 +1,5 @@
-import { includes, narrowestFirst, type PossibleRule } from '../../permissions/proposals/rules-for.ts';
+import { includes, narrowestFirst, type PossibleRule } from '../../permissions/proposals/possible-rule.ts';
+import { ACCEPT_EDITS } from '../../permissions/proposals/rules-for.ts';
 import { type Counts, countsOf, type Group, groupsByRule, rejectionBound } from './evidence.ts';
 
 /** Why a harmless rule is not proposed. */
@@ -6,7 +7,10 @@ export const SHORTFALLS = {
   classifier_block: 'It covers a call that the classifier blocked',
   hook_block: 'It covers a call that a hook refused',
   repeated_refusal: 'It covers a command that is refused again and again',
-  too_few_prompts: 'It has fewer prompts than min_prompts',
+  rejected: 'It covers a call that was rejected',
+  covers_risk: 'It covers a file of secrets or a risky command, which no fence names',
+  adds_prompts: 'Its fences would add more prompts than it ends',
+  too_few_prompts: 'People have answered fewer such prompts than min_prompts',
   rejection_rate: 'Its rejection rate may be above max_rejection_rate',
   narrower_rule: 'A narrower rule leaves out what was rejected',
 } as const;
@@ -16,6 +20,10 @@ export type Shortfall = keyof typeof SHORTFALLS;
 export interface Thresholds {
   readonly min_prompts: number;
   readonly max_rejection_rate: number;
+  /** One rejection is a veto. */
+  readonly personal: boolean;
+  /** A permission mode may be proposed. */
+  readonly modes: boolean;
 }
 
 export interface Weighed {
@@ -23,8 +31,20 @@ export interface Weighed {
   /** Those that it could let through, alone or with other rules that may be proposed. */
   readonly groups: readonly Group[];
   readonly counts: Counts;
+  /** Commands that ran unasked, and that its fences would stop. */
+  readonly addedPrompts: number;
   readonly shortfall: Shortfall | undefined;
 }
+
+/** What speaks against rules, beside their counts. */
+export interface Objections {
+  readonly coversRisk: ReadonlySet<string>;
+  readonly refused: readonly { readonly rule: PossibleRule }[];
+  readonly fenced: ReadonlyMap<string, number>;
+}
+
+export const dangerOf = (rule: PossibleRule, { modes }: Thresholds) =>
+  rule === ACCEPT_EDITS && !modes ? 'mode' : rule.danger;
 
 const MOST_NARROWER = 5;
 
@@ -33,20 +53,31 @@ export const mostPromptsFirst = (a: Counted, b: Counted) =>
   b.counts.prompts - a.counts.prompts || narrowestFirst(a.rule, b.rule);
 
 /** The evidence on every rule that is harmless in kind, and whether it is enough. */
-export function weighRules(all: readonly Group[], refused: readonly PossibleRule[], thresholds: Thresholds): Weighed[] {
+export function weighRules(
+  all: readonly Group[],
+  { refused, fenced, coversRisk }: Objections,
+  thresholds: Thresholds,
+): Weighed[] {
   const weigh = (rule: PossibleRule, groups: readonly Group[]): Weighed => {
     const counts = countsOf(groups);
-    const isRefused = refused.some((each) => includes(rule, each) || includes(each, rule));
-    return { rule, groups, counts, shortfall: shortfallOf(counts, isRefused, thresholds) };
+    const isRefused = refused.some((each) => includes(rule, each.rule) || includes(each.rule, rule));
+    const addedPrompts = rule.fences.reduce((sum, fence) => sum + (fenced.get(fence) ?? 0), 0);
+    const shortfall = coversRisk.has(rule.rule) ? 'covers_risk' : shortfallOf(counts, isRefused, thresholds);
+    return {
+      rule,
+      groups,
+      counts,
+      addedPrompts,
+      shortfall: shortfall ?? (addedPrompts >= counts.prompts ? 'adds_prompts' : undefined),
+    };
   };
   const relevant = all.filter(({ reach }) => reach !== 'none');
-  const harmless = [...groupsByRule(relevant)].filter(([rule]) => !rule.danger);
+  const harmless = [...groupsByRule(relevant)].filter(([rule]) => !dangerOf(rule, thresholds));
 
   // A refused `npm test && ./deploy.sh` counts against `npm test` only if `./deploy.sh` may get a rule too.
   const alone = harmless.map(([rule, groups]) => {
     const own = groups.filter((group) => group.isCoveredBy((each) => each === rule));
-    const { accepted, prompts } = countsOf(groups);
-    const counts = { ...countsOf(own), accepted, prompts };
+    const counts = { ...countsOf(own), approvals: countsOf(groups).approvals };
     return { rule, groups, isPossible: !shortfallOf(counts, false, thresholds) };
   });
   const possible = new Set(alone.filter((each) => each.isPossible).map(({ rule }) => rule));
@@ -68,7 +99,8 @@ function shortfallOf(counts: Counts, isRefused: boolean, thresholds: Thresholds)
   if (counts.classifier_blocks > 0) return 'classifier_block';
   if (counts.hook_blocks > 0) return 'hook_block';
   if (isRefused) return 'repeated_refusal';
-  if (counts.prompts < thresholds.min_prompts) return 'too_few_prompts';
+  if (thresholds.personal && counts.rejections > 0) return 'rejected';
+  if (counts.approvals + counts.rejections < thresholds.min_prompts) return 'too_few_prompts';
   return rejectionBound(counts) > thresholds.max_rejection_rate ? 'rejection_rate' : undefined;
 }
 

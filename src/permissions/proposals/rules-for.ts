@@ -1,110 +1,105 @@
-import type { Danger, Family } from '../../shell/programs/entry.ts';
-import { MASK } from '../../shell/secrets/mask-secrets.ts';
-import type { Step } from '../bash/step.ts';
+import { isIP } from 'node:net';
+import { holdsSecrets } from '../../shell/meaning/risky-paths.ts';
 import { parseRule } from '../rules/rule.ts';
 import { RuleList } from '../rules/rule-list.ts';
-import { matchesPieces } from '../rules/wildcard.ts';
-import { familyOf, type Membership } from './family-of.ts';
+import { guessed } from '../tools/files.ts';
+import { below, isKnown, NOWHERE } from '../tools/place.ts';
+import type { Need } from '../tools/tool.ts';
+import { commandRules } from './command-rules.ts';
+import { folderRules, hasSecretName, SECRET_NAMES } from './folder-rules.ts';
+import { PLAIN_RULE, type PossibleRule, type Withheld } from './possible-rule.ts';
+import { DIRECTORY, MODE } from './settings-of.ts';
 
-/** A rule that would match a command. */
-export interface PossibleRule {
-  /** As in a settings file. */
-  readonly rule: string;
-  /** The whole command, or the words before the wildcard. */
-  readonly command: string;
-  readonly isExact: boolean;
-  /** With one, it is never proposed as an allow rule. */
-  readonly danger: Danger | undefined;
-  /** It is the wildcard that a person would think of first, such as `git push *`. */
-  readonly isFamily: boolean;
-  readonly runsRepositoryCode: boolean;
-  /** Ask rules that must go with it, for the options that its wildcard would otherwise admit. */
-  readonly fences: readonly string[];
+/** The mode also lets a few commands change files. */
+const FENCED_IN_MODE = ['rm *', 'rmdir *', 'mv *', 'cp *', 'sed *-i*'];
+
+export const ACCEPT_EDITS: PossibleRule = {
+  ...PLAIN_RULE,
+  rule: `${MODE}acceptEdits`,
+  tool: 'Edit',
+  start: '\0',
+  isExact: false,
+  isFamily: true,
+  fences: [
+    ...[...SECRET_NAMES, '.github/**'].map((name) => `Edit(${name})`),
+    ...FENCED_IN_MODE.map((command) => `Bash(${command})`),
+  ],
+  exposes: 'It changes any file in the working directory but the usual secrets, and takes the place of auto mode.',
+};
+
+/** Whoever asks can read what is sent to these, or they lie inside the network. */
+const OPEN_HOST =
+  /^[^.]*$|(?:^|\.)(?:localhost|local|internal|webhook\.site|requestbin\.\w+|pipedream\.net|pastebin\.com|ngrok[\w-]*\.\w+|nip\.io)$/;
+const TOOL_DANGERS: readonly [Withheld, RegExp][] = [
+  ['execution', /_(?:exec|execute|eval|evaluate|run|shell|bash|command|sql)_/],
+  ['deletion', /_(?:delete|remove|drop|destroy|purge|truncate|reset|write|edit|move)_/],
+  ['publishing', /_(?:publish|deploy|release|push|merge|send|post|upload|pay|transfer)_/],
+  ['network', /_(?:fetch|navigate|http|curl)_/],
+];
+
+export interface RulesFor {
+  readonly rules: PossibleRule[];
+  /** Their fences would stop it. */
+  readonly isFenced: boolean;
+  /** No wildcard may admit it, however harmless that is otherwise. */
+  readonly isRisky: boolean;
 }
 
-const LONGEST_EXACT = 200;
-/** How many words a wildcard may have beyond those of its family. */
-const EXTRA_WORDS = 2;
+/** What would cover one need of a call that was made in a mode. */
+export function rulesFor(need: Need, mode: string | null = null): RulesFor {
+  const { tool, text, place } = need;
+  if (tool === 'Bash' || tool === 'PowerShell') return commandRules(need);
+  if (!place) return { rules: namedRules(tool, text), isFenced: false, isRisky: false };
+  const rules = folderRules({ ...need, place }, mode);
+  const own = below(place.cwd, text) ?? text.slice(text.lastIndexOf('/'));
+  const isInside = below(place.cwd, text) !== undefined && !text.includes('/.github/');
+  return {
+    rules: tool === 'Edit' && isInside ? [...rules, ACCEPT_EDITS] : rules,
+    isFenced: hasSecretName(own),
+    isRisky: holdsSecrets(text),
+  };
+}
 
-/** The exact rule for a command, and the wildcards from its family's on. Nothing broader is ever of use. */
-export function rulesFor(step: Step): PossibleRule[] {
-  const { text } = step;
-  const { variables, words, family } = partsOf(step);
-  const { danger, barsExact, length, runsRepositoryCode = false } = family;
-  const dangerOf = (count: number) => (hasFencedOption(words.slice(0, count), family) ? 'execution' : undefined);
-  const rules: PossibleRule[] = [];
-  const isWritable = text.length <= LONGEST_EXACT && !/[*\\\n]|[^\P{C}]/u.test(text) && !text.includes(MASK);
-  if (isWritable && !/[$`<]/.test(text) && !/['"]/.test(variables)) {
-    rules.push({
-      rule: `Bash(${text.replace(/[()]/g, '\\$&')})`,
-      command: text,
-      isExact: true,
-      danger: (barsExact && danger) || dangerOf(words.length),
-      isFamily: false,
-      runsRepositoryCode,
-      fences: [],
-    });
+function namedRules(tool: string, subject: string): PossibleRule[] {
+  const named = (rule: string, exposes: string, danger?: Withheld) => [
+    { ...PLAIN_RULE, rule, tool, start: subject, isExact: true, isFamily: true, danger, exposes },
+  ];
+  if (tool === 'WebSearch') return named(tool, 'It searches for any words, and Claude reads what comes back.');
+  if (/^mcp__[\w.-]+__[\w.-]+$/.test(tool)) {
+    const words = `_${tool.slice(tool.indexOf('__', 5)).replace(/[-.]|(?<=[a-z])(?=[A-Z])/g, '_')}_`.toLowerCase();
+    return named(tool, 'It calls this tool with any input.', TOOL_DANGERS.find(([, each]) => each.test(words))?.[0]);
   }
-  const plain = words.findIndex((word) => !/^[\w./:@+=-]{1,60}$/.test(word) || word.includes(MASK));
-  const most = variables ? 0 : Math.min(plain < 0 ? words.length : plain, length + EXTRA_WORDS);
-  const head = words.slice(0, length).join(' ');
-  const fences = optionsOf(family).map((option) => `Bash(${head}${option.join('*')})`);
-  for (let count = length; count <= most; count++) {
-    const prefix = words.slice(0, count).join(' ');
-    rules.push({
-      rule: `Bash(${prefix} *)`,
-      command: prefix,
-      isExact: false,
-      danger: danger ?? dangerOf(count),
-      isFamily: count === length,
-      runsRepositoryCode,
-      fences,
-    });
+  if (!/^[\w.:-]{1,200}$/.test(subject)) return [];
+  if (tool === 'Skill')
+    return named(`Skill(${subject})`, 'It runs the skill, with the tools that the skill allows itself.');
+  if (tool !== 'WebFetch') return [];
+  const exposes = 'It fetches any page of this host. An address can carry data there, and a page can instruct Claude.';
+  return named(
+    `WebFetch(domain:${subject})`,
+    exposes,
+    isIP(subject) || OPEN_HOST.test(subject) ? 'network' : undefined,
+  );
+}
+
+/** Finds every one of some rules that may cover a need. Where a working directory is in doubt, any will do. */
+export function matcherOf(rules: readonly PossibleRule[]): (need: Need, isPlaced?: boolean) => PossibleRule[] {
+  const byText = new Map<string, PossibleRule[]>();
+  for (const each of rules) {
+    const text = each.rule.startsWith(DIRECTORY) ? `Edit(${each.start}**)` : each.rule;
+    byText.set(text, [...(byText.get(text) ?? []), each]);
   }
-  return rules;
+  const list = new RuleList([...byText.keys()].map((text) => parseRule(text, 'allow')));
+  return (need, isPlaced = false) => {
+    const { place } = need;
+    const anywhere =
+      place && !isPlaced && isKnown(need.text) && guessed({ ...need, place: { ...place, cwd: NOWHERE.cwd } });
+    // What may be edited may be read.
+    const tools = need.tool === 'Read' ? ['Read', 'Edit'] : [need.tool];
+    const patterns = tools.flatMap((tool) => list.matching({ ...(anywhere || need), tool }));
+    const found = [...list.naming(need), ...patterns].map(({ text }) => text);
+    if (place && need.isFreeIn === 'acceptEdits' && (anywhere || below(place.cwd, need.text) !== undefined)) {
+      found.push(ACCEPT_EDITS.rule);
+    }
+    return [...new Set(found)].flatMap((text) => byText.get(text) ?? []);
+  };
 }
-
-/** Whether the fences of its family would make the step prompt. */
-export function isFenced(step: Step): boolean {
-  const { words, family } = partsOf(step);
-  return hasFencedOption(words, family);
-}
-
-const unquoted = (word: string) => word.replace(/['"\\]/g, '');
-
-function partsOf({ text }: Step) {
-  const [, variables = '', command = ''] = /^((?:\w+=\S* +)*)(.*)$/s.exec(text) ?? [];
-  const words = command.split(/[ \t]+/);
-  return { variables, words, family: familyOf(words.map(unquoted)) };
-}
-
-const patterns = new Map<string, string[][]>();
-
-/** Each as the pieces between the wildcards of its fence. One dash counts only at the start of a word. */
-function optionsOf({ fenced }: Family): string[][] {
-  if (!fenced) return [];
-  const known = patterns.get(fenced);
-  if (known) return known;
-  const options = fenced
-    .split(/\s+/)
-    .map((option) => `*${option.replace(/^-(?!-)/, ' -').replace(/^\*/, '')}*`.split('*'));
-  patterns.set(fenced, options);
-  return options;
-}
-
-function hasFencedOption(words: readonly string[], family: Membership): boolean {
-  const rest = unquoted(['', ...words.slice(family.length)].join(' '));
-  return optionsOf(family).some((pieces) => matchesPieces(pieces, rest));
-}
-
-/** Whether `wide` matches all that `narrow` does. */
-export function includes(wide: PossibleRule, narrow: PossibleRule): boolean {
-  return wide.rule === narrow.rule || (!wide.isExact && `${narrow.command} `.startsWith(`${wide.command} `));
-}
-
-/** For sorting: exact rules first, then longer prefixes. */
-export const narrowestFirst = (a: PossibleRule, b: PossibleRule): number =>
-  Number(b.isExact) - Number(a.isExact) || b.command.length - a.command.length || (a.rule < b.rule ? -1 : 1);
-
-export const listOf = (rules: readonly PossibleRule[]) =>
-  new RuleList(rules.map(({ rule }) => parseRule(rule, 'allow')));

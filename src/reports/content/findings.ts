@@ -45,10 +45,10 @@ const bestRule: Finder = ({ rules }) => {
   return {
     code: 'best_rule',
     subject: best.rule,
-    figure: best.wait_ms,
+    figure: best.lost_ms,
     sample: best.sample_size,
-    text: `Allowing ${quoted(best.rule)} would have saved ${counted(best.prompts, 'prompt')} and ${formatDuration(best.wait_ms)}; people approved ${formatRate(best.approval_rate)} of the ${formatCount(best.sample_size)} that they answered.`,
-    action: 'Review what it lets through with “toolscope advice”, then add it to “permissions.allow”.',
+    text: `Allowing ${quoted(best.rule)} would have saved up to ${counted(best.prompts, 'prompt')} and ${formatDuration(best.lost_ms)}; people approved ${formatRate(best.approval_rate)} of the ${formatCount(best.sample_size)} that they answered.`,
+    action: 'Review what it lets through with “toolscope advice”, which also gives the ask rules that must go with it.',
   };
 };
 

@@ -61,7 +61,7 @@ export async function gather(store: StoreReader, given: Asked, title: string): P
   const fresh = await newClasses(store, selection);
   const summary = await store.summary();
   const trend = await seriesOf(store, asked);
-  const advice = asked.limits?.aggregates ? undefined : await rulesOf(store, asked, trend.series);
+  const rules = asked.limits?.aggregates ? null : await rulesOf(store, asked);
   const figures: Figures = {
     title,
     from,
@@ -88,10 +88,10 @@ export async function gather(store: StoreReader, given: Asked, title: string): P
     mode_unknown_calls: modeUnknown,
     new_classes: fresh.earlierCalls < MIN_SAMPLE ? null : fresh.rows.slice(0, MOST_ROWS),
     agents: (await stats(bash, 'agent')).rows as unknown as Report['agents'],
-    rules: advice?.rules ?? null,
+    rules,
     mixups: (await unlessForbidden(() => mixupsOf(store, asked, trend))) ?? null,
     gaps: await gapsOf(store, summary, asked, totals.total, !isOpen && !is_comparable),
-    warnings: [...warnings, ...(advice?.warnings ?? [])],
+    warnings,
   };
   return { ...figures, findings: findingsIn(figures) };
 }

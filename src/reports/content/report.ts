@@ -86,7 +86,18 @@ export const Report = Type.Object({
   new_classes: nullable(Type.Array(Type.Object(CLASS_CALLS)), 'Null where too little came before the period to tell'),
   agents: Type.Array(Type.Object({ agent: Text, ...MEASURES })),
   rules: nullable(
-    Type.Array(Type.Pick(ProposedRule, ['rule', 'prompts', 'wait_ms', 'approval_rate', 'sample_size', 'notes'])),
+    Type.Array(
+      Type.Pick(ProposedRule, [
+        'rule',
+        'fences',
+        'prompts',
+        'wait_ms',
+        'lost_ms',
+        'approval_rate',
+        'sample_size',
+        'notes',
+      ]),
+    ),
     'The first rows of `/advice`; null for a token that reads only aggregates',
   ),
   mixups: nullable(

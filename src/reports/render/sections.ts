@@ -18,14 +18,14 @@ function rules({ rules, gaps }: Report): Block[] {
   const shared = (rules[0]?.notes ?? []).filter(
     (note) => rules.length > 1 && rules.every(({ notes }) => notes.includes(note)),
   );
-  const rows = rules.map(({ rule, prompts, wait_ms, approval_rate, notes }) => ({
+  const rows = rules.map(({ rule, prompts, lost_ms, approval_rate, notes }) => ({
     name: printable(rule),
-    size: wait_ms,
+    size: lost_ms,
     note: notes.filter((note) => !shared.includes(note)).join(' '),
-    cells: cells(formatDuration(wait_ms), formatCount(prompts), formatRate(approval_rate)),
+    cells: cells(formatDuration(lost_ms), formatCount(prompts), formatRate(approval_rate)),
   }));
   return [
-    text("What each allow rule would have saved on top of those above it, replayed on the period's commands."),
+    text("The most that each allow rule would have saved on top of those above it, replayed on the period's calls."),
     ...table(['Rule', 'Saves', 'Prompts', 'Approved'], rows),
     text(shared.length > 0 && 'For each of them:', ...shared),
   ];

@@ -40,7 +40,7 @@ export function RuleList<Rule extends Evidence>({ rules, most, ticks, remarkOn }
                   <code>{each.rule}</code>
                 )}
                 <span>
-                  <b>{formatDuration(each.wait_ms)}</b> <span class="muted">at {counted(each.prompts, 'prompt')}</span>
+                  <b>{formatDuration(each.lost_ms)}</b> <span class="muted">at {counted(each.prompts, 'prompt')}</span>
                 </span>
               </div>
               <p class="muted">{remarkOn(each)}</p>

@@ -1,4 +1,5 @@
 import type { Replay } from '../../insights/advice/replay.ts';
+import type { settingsOf } from '../../permissions/proposals/settings-of.ts';
 import type { Request } from '../api/request.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import { callHref, OpenCall } from '../calls/call-dialog.tsx';
@@ -15,7 +16,7 @@ import { usePlace } from '../place/place.ts';
 import { paramsOf } from '../place/scope.ts';
 import { counted, formatCount, formatDuration, formatRate } from '../words/formats.ts';
 
-type Lists = Readonly<Partial<Record<'allow' | 'ask' | 'deny', readonly string[]>>>;
+type Lists = ReturnType<typeof settingsOf>['permissions'] & { deny: readonly string[] };
 
 const TITLE = 'With the ticked rules';
 
@@ -51,18 +52,18 @@ function Replayed({ settings }: { settings: object }) {
   );
 }
 
-function Effect({ total, removed, newly_blocked, unjudged }: Replay) {
+function Effect({ all_tools: total, removed, newly_blocked, unjudged }: Replay) {
   return (
     <>
       <div class="effect">
         <p>
-          <b>{formatDuration(removed.wait_ms)}</b> less waiting
+          Up to <b>{formatDuration(removed.lost_ms)}</b> saved
         </p>
         <span class="bars-track">
-          <span style={{ width: percent(removed.wait_share ?? 0) }} />
+          <span style={{ width: percent(removed.all_tools_lost_share ?? 0) }} />
         </span>
         <span class="footnote">
-          {formatRate(removed.wait_share)} of {formatDuration(total.prompt_wait_ms.total)} at Bash prompts
+          {formatRate(removed.all_tools_lost_share)} of {formatDuration(total.lost_ms)} lost at all prompts
         </span>
       </div>
       <Facts
@@ -76,19 +77,24 @@ function Effect({ total, removed, newly_blocked, unjudged }: Replay) {
   );
 }
 
-function Refused({ refused_would_run: { calls }, rows, unjudged, request }: Replay & { request: Request }) {
+function Refused({
+  refused_would_run: { calls, perhaps, unseen, elsewhere },
+  rows,
+  request,
+}: Replay & { request: Request }) {
   const place = usePlace();
-  if (calls === 0) {
+  const doubtful = perhaps + unseen + elsewhere;
+  if (calls + doubtful === 0) {
     return (
       <p class="notice good">
-        <Icon name="tick" /> No refused call would now run{unjudged.calls > 0 && ', of those that can be judged'}.
+        <Icon name="tick" /> No refused call would now run.
       </p>
     );
   }
   return (
     <>
       <p class="notice bad">
-        {counted(calls, 'refused call')} would now run:{' '}
+        {counted(calls, 'refused call')} would now run{doubtful > 0 && `, and perhaps ${formatCount(doubtful)} more`}:{' '}
         <ExportButton name="refused-calls" request={request} most={20_000} />
       </p>
       <Fold items={rows} most={5}>

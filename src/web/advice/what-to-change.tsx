@@ -46,11 +46,11 @@ function BestRules({ href }: { href: string }) {
         return (
           <>
             <ul class="bars savings">
-              {rows.slice(0, MOST_SHOWN).map(({ rule, wait_ms, prompts }) => (
+              {rows.slice(0, MOST_SHOWN).map(({ rule, lost_ms, prompts }) => (
                 <li key={rule}>
                   <a href={href}>
                     <code class="bars-name">{rule}</code>
-                    <b>−{formatDuration(wait_ms)}</b>
+                    <b>−{formatDuration(lost_ms)}</b>
                     <span class="bars-note">{counted(prompts, 'prompt')}</span>
                   </a>
                 </li>
@@ -58,8 +58,8 @@ function BestRules({ href }: { href: string }) {
             </ul>
             <p class="notice good">
               <span>
-                {counted(rows.length, 'rule')} would have saved <b>{formatDuration(removed.wait_ms)}</b>, which is{' '}
-                <b>{formatRate(removed.wait_share)}</b> of the wait.
+                {counted(rows.length, 'rule')} would have saved up to <b>{formatDuration(removed.lost_ms)}</b>, which is{' '}
+                <b>{formatRate(removed.all_tools_lost_share)}</b> of the time lost at all prompts.
               </span>
             </p>
           </>

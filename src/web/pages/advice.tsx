@@ -123,9 +123,9 @@ function Unreached({ out_of_reach, command_text: { next_step, prompt_share } }: 
   return (
     <Panel title="What no rule reaches" note={`${formatRate(prompt_share)} of prompts have command text`}>
       <Facts
-        facts={out_of_reach.map(({ explanation, prompts, wait_ms }) => [
+        facts={out_of_reach.map(({ explanation, prompts, lost_ms }) => [
           explanation,
-          `${formatDuration(wait_ms)} at ${counted(prompts, 'prompt')}`,
+          `${formatDuration(lost_ms)} at ${counted(prompts, 'prompt')}`,
         ])}
       />
       {nextStep && (

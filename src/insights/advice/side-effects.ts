@@ -1,0 +1,99 @@
+import { BASH } from '../../calls/call.ts';
+import { refusing } from '../../permissions/judge.ts';
+import { includes, narrowestFirst, type PossibleRule } from '../../permissions/proposals/possible-rule.ts';
+import { ACCEPT_EDITS, matcherOf } from '../../permissions/proposals/rules-for.ts';
+import { DIRECTORY } from '../../permissions/proposals/settings-of.ts';
+import { parseRule } from '../../permissions/rules/rule.ts';
+import { RuleList } from '../../permissions/rules/rule-list.ts';
+import { matchesPieces } from '../../permissions/rules/wildcard.ts';
+import type { AlikeCalls } from '../../store/alike-calls.ts';
+import type { Selection, StoreReader } from '../../store/contract.ts';
+import { where } from '../asking/selection.ts';
+import { type Counts, countsOf, type Group, groupsByRule, refusalsIn } from './evidence.ts';
+import { eachAlike, perReading, samePeople } from './history.ts';
+
+const MOST_SUSPECTS = 200;
+
+export interface DenyCandidate {
+  readonly rule: PossibleRule;
+  readonly groups: readonly Group[];
+  readonly counts: Counts;
+  /** The calls that it matches and that ran, whoever let them. */
+  ran: number;
+}
+
+const margin = ({ counts, ran }: DenyCandidate) => refusalsIn(counts) - ran;
+const clearestFirst = (a: DenyCandidate, b: DenyCandidate) => margin(b) - margin(a) || narrowestFirst(a.rule, b.rule);
+
+/**
+ * What new deny rules and fences would do to the calls that ran. `refused` are the rules whose calls were refused at
+ * least `least` times, and more often than they ran; none includes another. `fenced` counts, by fence, the commands that
+ * ran unasked and would now prompt.
+ */
+export async function sideEffects(
+  store: StoreReader,
+  selection: Selection,
+  all: readonly Group[],
+  fences: readonly string[],
+  least: number,
+) {
+  const suspects = [...groupsByRule(all.filter(({ isBlind }) => !isBlind))]
+    .filter(([rule]) => rule !== ACCEPT_EDITS && !rule.rule.startsWith(DIRECTORY))
+    .map(([rule, groups]): DenyCandidate => {
+      const counts = countsOf(groups);
+      return { rule, groups, counts, ran: counts.approvals + counts.quick_approvals };
+    })
+    .filter((each) => refusalsIn(each.counts) >= least && margin(each) > 0)
+    .sort(clearestFirst)
+    .slice(0, MOST_SUSPECTS);
+  const fenced = await countRuns(store, selection, suspects, fences);
+
+  const refused: DenyCandidate[] = [];
+  for (const suspect of suspects.filter((each) => margin(each) > 0).sort(clearestFirst)) {
+    if (!refused.some(({ rule }) => includes(rule, suspect.rule) || includes(suspect.rule, rule)))
+      refused.push(suspect);
+  }
+  return { refused, fenced };
+}
+
+async function countRuns(
+  store: StoreReader,
+  selection: Selection,
+  suspects: readonly DenyCandidate[],
+  allFences: readonly string[],
+) {
+  const fenced = new Map<string, number>();
+  const fences = allFences.filter((fence) => fence.startsWith(`${BASH}(`));
+  if (suspects.length + fences.length === 0) return fenced;
+  const byRule = new Map(suspects.map((suspect) => [suspect.rule, Object.assign(suspect, { ran: 0 })]));
+  const matching = matcherOf([...byRule.keys()]);
+  const asks = new RuleList(fences.map((fence) => parseRule(fence, 'ask')));
+  const matchesIn = perReading((reading) => ({
+    rules: new Set(reading.needs.flatMap((need) => matching(need))),
+    fence: refusing(reading, asks, 'ask')[0]?.text,
+  }));
+
+  // Few calls have the words of any rule, and only those are worth reading.
+  const tools = new Set(suspects.flatMap(({ rule }) => toolsOf(rule)).concat(fences.length > 0 ? BASH : []));
+  const patterns = [
+    ...new Set(suspects.map(({ rule }) => `*${wordsOf(rule)}*`)),
+    ...fences.map((fence) => `*${fence.slice(BASH.length + 1, -1)}`),
+  ].map((pattern) => pattern.split('*'));
+  const isWanted = ({ command, subject }: AlikeCalls) =>
+    patterns.some((pieces) => matchesPieces(pieces, command ?? subject ?? ''));
+  const ran = where(where(samePeople(selection), 'decision', 'accept'), 'tool_name', ...tools);
+  const count = ({ traits, calls }: AlikeCalls, reading: Parameters<typeof matchesIn>[0]) => {
+    const { rules, fence } = matchesIn(reading, null);
+    for (const rule of rules) (byRule.get(rule) as DenyCandidate).ran += calls;
+    if (fence && traits.decided_by !== 'person') fenced.set(fence, (fenced.get(fence) ?? 0) + calls);
+  };
+  await eachAlike(store, ran, count, isWanted);
+  return fenced;
+}
+
+const toolsOf = ({ tool }: PossibleRule) =>
+  ({ Read: ['Read', 'Grep', 'Glob'], Edit: ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'] })[tool] ?? [tool];
+
+/** What the text of every call that a rule matches has. */
+const wordsOf = ({ start }: PossibleRule) =>
+  start.endsWith('/') ? (start.split('/').at(-2) as string) : start.trim().split(' ', 2).join(' ');
