@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
-import { CALL_SORTS, type CallPage } from '../store/contract.ts';
-import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from './asking/cursor.ts';
+import { CALL_SORTS, type CallPage, type StoredCall } from '../store/contract.ts';
+import { CURSOR, NEXT_CURSOR, pageOf } from './asking/cursor.ts';
 import { retentionWarnings } from './asking/grouping.ts';
 import { question } from './asking/question.ts';
 import { choice, limit, Warnings } from './asking/schemas.ts';
@@ -20,19 +20,22 @@ export const calls = question({
     ...CURSOR,
   },
   answer: Type.Object({ rows: Type.Array(CallRow), ...NEXT_CURSOR, warnings: Warnings }),
-  async ask(store, { query: { search, sort: order = '-time', limit, cursor }, selection }) {
+  async ask(store, { query, selection }) {
+    const { search, sort: order = '-time' } = query;
     const sort = order.replace('-', '') as CallPage['sort'];
-    const list = `calls ${order}`;
-    const after = readCursor<[number, string, string]>(cursor, list, [0, '', '']);
-    const found = await store.calls(
-      { ...selection, search: search || undefined },
-      { sort, descending: order !== sort, limit: limit + 1, after },
-    );
-    const { page, next_cursor } = pageOf(found, limit, list, (call) => [
-      call[sort] ?? 0,
-      call.key,
-      call.session_id ?? '',
-    ]);
+    const descending = order !== sort;
+    const { page, next_cursor } = await pageOf<StoredCall, [number, string, string]>(query, {
+      name: `calls ${order}`,
+      like: [0, '', ''],
+      read: (after, limit) => store.calls({ ...selection, search: search || undefined }, { sort, descending, limit, after }),
+      positionOf: (call) => [call[sort] ?? 0, call.key, call.session_id ?? ''],
+      moving: {
+        idOf: (call) => `${call.session_id} ${call.key}`,
+        headOf: (first) => (order === '-time' ? [first.time + 1, '', ''] : undefined),
+        // Its tool span has yet to come.
+        isUnsettled: (call) => call.duration_ms === null,
+      },
+    });
     const warnings = await retentionWarnings(store, selection.from < (await store.watermark()));
     return { rows: page.map(callRow), next_cursor, warnings };
   },

@@ -3,7 +3,7 @@ import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
 import { ratio } from '../calls/measures.ts';
 import type { StoredCall } from '../store/contract.ts';
 import { Groups } from '../store/tallies/groups.ts';
-import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from './asking/cursor.ts';
+import { CURSOR, NEXT_CURSOR, pageOf } from './asking/cursor.ts';
 import { INTERVAL, retentionWarnings } from './asking/grouping.ts';
 import { question } from './asking/question.ts';
 import { choice, each, limit, nullable, PERIOD, Text, Time, Warnings } from './asking/schemas.ts';
@@ -87,7 +87,6 @@ export const environmentMixups = question({
     warnings: Warnings,
   }),
   async ask(store, { query, selection, zone }) {
-    const after = readCursor<Position>(query.cursor, 'mixups', [0, '', '']);
     const total = new MixupTally();
     const series = new Groups({ interval: query.interval ?? 'day', zone }, () => new MixupTally());
     const services = new Groups(undefined, () => new MixupTally());
@@ -104,10 +103,13 @@ export const environmentMixups = question({
     const mixups = found.filter(({ kind }) => query.kind?.includes(kind) ?? true);
     for (const mixup of mixups) for (const tally of talliesOf(mixup.failed)) tally.mixups.push(mixup);
 
-    const listed = mixups
-      .filter((mixup) => !after || newestFirst(after, positionOf(mixup)) < 0)
-      .sort((a, b) => newestFirst(positionOf(a), positionOf(b)));
-    const { page, next_cursor } = pageOf(listed, query.limit, 'mixups', positionOf);
+    const listed = mixups.toSorted((a, b) => newestFirst(positionOf(a), positionOf(b)));
+    const { page, next_cursor } = await pageOf(query, {
+      name: 'mixups',
+      like: [0, '', ''] as Position,
+      read: async (after) => listed.filter((mixup) => !after || newestFirst(after, positionOf(mixup)) < 0),
+      positionOf,
+    });
     return {
       ...periodOf(selection, zone),
       total: total.figures(),

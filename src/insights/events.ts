@@ -2,12 +2,13 @@ import Type from 'typebox';
 import { type Dimension, RECORD_DIMENSIONS } from '../calls/dimensions.ts';
 import { invalid } from '../runtime/problem.ts';
 import { CLAUDE_CODE } from '../sources/claude-code/claude-code.ts';
+import { detailsIn } from '../sources/claude-code/tool-input.ts';
 import { asText } from '../sources/coerce.ts';
 import { entryOf } from '../sources/entry.ts';
 import type { Grouping } from '../store/contract.ts';
 import { Groups } from '../store/tallies/groups.ts';
 import { type ArchivedEvent, archivedEvents } from './archived-events.ts';
-import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from './asking/cursor.ts';
+import { CURSOR, NEXT_CURSOR, pageOf } from './asking/cursor.ts';
 import { groupedNames, INTERVAL, ORDER, retentionWarnings, rowHeads } from './asking/grouping.ts';
 import { question } from './asking/question.ts';
 import { rowOrder } from './asking/row-order.ts';
@@ -26,6 +27,7 @@ const EventRow = Type.Object({
   ...described(RECORD_DIMENSIONS),
   attributes: Type.Record(Type.String(), Type.Unknown()),
 });
+type Listed = { position: Position; row: Type.Static<typeof EventRow> };
 const COUNT = { count: Type.Integer() };
 
 /** A name that is no dimension is an attribute; the prefix names an attribute that a dimension hides. */
@@ -74,18 +76,33 @@ export const events = question({
     };
     if (grouping.by.length === 0 && !grouping.buckets) {
       if (query.sort && query.sort.join() !== '-time') throw invalid('a list of events takes only sort=-time');
-      const after = readCursor<Position>(query.cursor, 'events', [0, 0]);
-      const chunks = chunksBefore(after ? Math.min(selection.to, after[0] + 1) : selection.to);
-      return { ...(await listEvents(chunks, query.limit, after)), warnings };
+      const { page, next_cursor } = await pageOf<Listed, Position>(query, {
+        name: 'events',
+        like: [0, 0],
+        read: (after, most) => newestEvents(chunksBefore(Math.min(selection.to, (after?.[0] ?? Infinity) + 1)), most, after),
+        positionOf: ({ position }) => position,
+      });
+      return { rows: page.map(({ row }) => row), next_cursor, warnings };
     }
 
     if (grouping.by.includes('count') || grouping.by.includes('time') || grouping.by.includes('__proto__')) {
       throw invalid(`group_by names a column of the answer; put ${ATTRIBUTE_PREFIX} before an attribute of that name`);
     }
     const order = rowOrder({ sort: query.sort ?? [] }, grouping, ['count']);
-    const all = order(await countEvents(chunksBefore(selection.to), grouping));
-    const [offset] = readCursor<[number]>(query.cursor, 'event counts', [0]) ?? [0];
-    const { page, next_cursor } = pageOf(all.slice(offset), query.limit, 'event counts', () => [offset + query.limit]);
+    const all = await countEvents(chunksBefore(selection.to), grouping);
+    const { page, next_cursor } = await pageOf<(typeof all)[number], [string]>(query, {
+      name: 'event counts',
+      like: [''],
+      async read(after, most) {
+        // Of equal rows the later stays later, so this finds its place after the row that it was.
+        const last = after && ({ ...detailsIn(after[0]) } as (typeof all)[number]);
+        const rows = order(last ? [...all, last] : all);
+        const first = last ? rows.indexOf(last) + 1 : 0;
+        return rows.slice(first, first + most);
+      },
+      positionOf: (row) => [JSON.stringify(row)],
+      moving: { idOf: ({ count: _count, ...values }) => JSON.stringify(values) },
+    });
     return { total: { count: all.reduce((sum, row) => sum + row.count, 0) }, rows: page, next_cursor, warnings };
   },
 });
@@ -103,21 +120,20 @@ async function countEvents(chunks: Chunks, grouping: { by: string[]; buckets: Gr
 }
 
 /** Stops at the first chunk that is older than a full page. */
-async function listEvents(chunks: Chunks, limit: number, after: Position | undefined) {
+async function newestEvents(chunks: Chunks, limit: number, after: Position | undefined) {
   const compare = (a: Position, b: Position) => b[0] - a[0] || b[1] - a[1];
-  let newest: { position: Position; row: Type.Static<typeof EventRow> }[] = [];
+  let newest: Listed[] = [];
   for await (const { last, events } of chunks) {
-    const oldest = newest[limit]?.position[0] ?? 0;
+    const oldest = newest[limit - 1]?.position[0] ?? 0;
     if (last < oldest) break;
     for (const event of events) {
       if (event.time < oldest) continue;
       const position: Position = [event.time, entryOf(event.record, event.name).fingerprint];
       if (!after || compare(after, position) < 0) newest.push({ position, row: eventRow(event) });
     }
-    newest = newest.sort((a, b) => compare(a.position, b.position)).slice(0, limit + 1);
+    newest = newest.sort((a, b) => compare(a.position, b.position)).slice(0, limit);
   }
-  const { page, next_cursor } = pageOf(newest, limit, 'events', ({ position }) => position);
-  return { rows: page.map(({ row }) => row), next_cursor };
+  return newest;
 }
 
 function eventRow({ time, name, record, valueFor }: ArchivedEvent) {

@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { CALL_DIMENSIONS, RECORD_DIMENSIONS } from '../calls/dimensions.ts';
 import { ALL_TIME, type StoredSession, type StoreReader } from '../store/contract.ts';
 import { Tally } from '../store/tallies/tally.ts';
-import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from './asking/cursor.ts';
+import { CURSOR, NEXT_CURSOR, pageOf } from './asking/cursor.ts';
 import { retentionWarnings } from './asking/grouping.ts';
 import { question } from './asking/question.ts';
 import { described, each, Figure, limit, Time, Warnings } from './asking/schemas.ts';
@@ -45,10 +45,14 @@ export const sessions = question({
   dimensions: CALL_DIMENSIONS,
   parameters: { limit: limit(50, 500), ...CURSOR },
   answer: Type.Object({ rows: Type.Array(SessionRow), ...NEXT_CURSOR, warnings: Warnings }),
-  async ask(store, { query: { limit, cursor }, selection }) {
-    const after = readCursor<[number, string]>(cursor, 'sessions', [0, '']);
-    const found = await store.sessions(selection, limit + 1, after && { start: after[0], session_id: after[1] });
-    const { page, next_cursor } = pageOf(found, limit, 'sessions', ({ start, session_id }) => [start, session_id]);
+  async ask(store, { query, selection }) {
+    const { page, next_cursor } = await pageOf<StoredSession, [number, string]>(query, {
+      name: 'sessions',
+      like: [0, ''],
+      read: (after, limit) => store.sessions(selection, limit, after && { start: after[0], session_id: after[1] }),
+      positionOf: ({ start, session_id }) => [start, session_id],
+      moving: { idOf: ({ session_id }) => session_id, headOf: ({ start }) => [start + 1, ''] },
+    });
     const warnings = await retentionWarnings(store, selection.from < (await store.watermark()));
     return { rows: await sessionRows(store, page), next_cursor, warnings };
   },

@@ -1,6 +1,6 @@
 import Type from 'typebox';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
-import { CURSOR, NEXT_CURSOR, pageOf, readCursor } from '../insights/asking/cursor.ts';
+import { CURSOR, NEXT_CURSOR, pageOf } from '../insights/asking/cursor.ts';
 import { question } from '../insights/asking/question.ts';
 import { limit, several } from '../insights/asking/schemas.ts';
 import { Problem } from '../runtime/problem.ts';
@@ -31,12 +31,13 @@ export const runs = question({
   parameters: { schedule: several('Only the runs of this schedule'), ...TEAM, limit: limit(100, 1000), ...CURSOR },
   answer: Type.Object({ rows: Type.Array(Run), ...NEXT_CURSOR }),
   async ask(store, { query }) {
-    const [before] = readCursor<[string]>(query.cursor, 'reports', ['']) ?? [];
-    const all = await readDocuments(store, 'report_run', { before });
-    const selected = all.filter(
-      (each) => (query.schedule?.includes(each.schedule) ?? true) && isOfTeam(each, query.team),
-    );
-    const { page, next_cursor } = pageOf(selected, query.limit, 'reports', ({ id }) => [id]);
+    const isSelected = (each: Run) => (query.schedule?.includes(each.schedule) ?? true) && isOfTeam(each, query.team);
+    const { page, next_cursor } = await pageOf<Run, [string]>(query, {
+      name: 'reports',
+      like: [''],
+      read: async (after) => (await readDocuments(store, 'report_run', { before: after?.[0] })).filter(isSelected),
+      positionOf: ({ id }) => [id],
+    });
     return { rows: page, next_cursor };
   },
 });
