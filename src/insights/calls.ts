@@ -27,7 +27,8 @@ export const calls = question({
     const { page, next_cursor } = await pageOf<StoredCall, [number, string, string]>(query, {
       name: `calls ${order}`,
       like: [0, '', ''],
-      read: (after, limit) => store.calls({ ...selection, search: search || undefined }, { sort, descending, limit, after }),
+      read: (after, limit) =>
+        store.calls({ ...selection, search: search || undefined }, { sort, descending, limit, after }),
       positionOf: (call) => [call[sort] ?? 0, call.key, call.session_id ?? ''],
       moving: {
         idOf: (call) => `${call.session_id} ${call.key}`,

@@ -79,7 +79,8 @@ export const events = question({
       const { page, next_cursor } = await pageOf<Listed, Position>(query, {
         name: 'events',
         like: [0, 0],
-        read: (after, most) => newestEvents(chunksBefore(Math.min(selection.to, (after?.[0] ?? Infinity) + 1)), most, after),
+        read: (after, most) =>
+          newestEvents(chunksBefore(Math.min(selection.to, (after?.[0] ?? Infinity) + 1)), most, after),
         positionOf: ({ position }) => position,
       });
       return { rows: page.map(({ row }) => row), next_cursor, warnings };

@@ -27,7 +27,9 @@ test.each(['-time', 'time', '-wait_ms'])('calls that move come once, by %s', asy
   );
   const moved = numbers(40).filter((n) => n % 2);
   const rows = await allRows(`/calls?session_id=${sort}&sort=${sort}&limit=15`, () =>
-    service.send(traces(moved.flatMap((n) => [tool(n, early(n)), { ...wait(n, early(n)), spanId: `${n}`.padStart(16, 'f') }]))),
+    service.send(
+      traces(moved.flatMap((n) => [tool(n, early(n)), { ...wait(n, early(n)), spanId: `${n}`.padStart(16, 'f') }])),
+    ),
   );
   expect(rows.map((row) => Number(row.tool_use_id.slice(6))).sort((a, b) => a - b)).toEqual(numbers(40));
 });

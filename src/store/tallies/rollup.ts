@@ -1,6 +1,6 @@
 import type { Dimension } from '../../calls/dimensions.ts';
 import { DISTRIBUTION_NAMES, FIRST_COUNT_NAMES } from '../../calls/measures.ts';
-import type { Group, Grouping, Selection } from '../contract.ts';
+import type { Group, Grouping, Range, Selection } from '../contract.ts';
 import type { Groups } from './groups.ts';
 import { TOTAL_NAMES } from './sums.ts';
 import type { Tally } from './tally.ts';
@@ -46,18 +46,37 @@ export function encodeRollup(groups: readonly Group<Tally>[], dimensions: readon
   return { groups: JSON.stringify(index), tallies: new Uint8Array(Float64Array.from(numbers).buffer) };
 }
 
-/** Whether rollups by `dimensions` know everything that a question filters and groups by. */
-export function canRollUp(dimensions: readonly Dimension[], { filters, search }: Selection, { by }: Grouping): boolean {
-  return (
-    search === undefined &&
-    [...by, ...filters.map((filter) => filter.dimension)].every((each) => dimensions.includes(each))
-  );
+/** The days that a store has tallies of, in a selection's range. `rollups` are by rising day, and then the longest first. */
+interface Tallies<T> {
+  readonly watermark: number;
+  readonly sealed: readonly number[];
+  readonly rollups: readonly T[];
 }
 
-/** Whether the UTC days that begin at `start` lie within the range, and within one time bucket. */
-export function isWholeDay(start: number, { from, to }: Selection, groups: Groups<Tally>, days = 1): boolean {
-  const end = start + days * DAY;
-  return start >= from && end <= to && groups.bucketAt(start).to >= end;
+/** Whole days come from sealed days and rollups where those can answer, and the rest from `scans` of the calls. */
+export function chooseTallies<T extends { day: number; days?: number }>(
+  stored: Tallies<T>,
+  { from: start, to, filters, search }: Selection,
+  { by }: Grouping,
+  groups: Groups<Tally>,
+) {
+  const asked = [...by, ...filters.map(({ dimension }) => dimension)];
+  const answers = (dimensions: readonly Dimension[], from: number, day: number, days = 1) =>
+    search === undefined &&
+    asked.every((each) => dimensions.includes(each)) &&
+    day * DAY >= from &&
+    (day + days) * DAY <= Math.min(to, groups.bucketAt(day * DAY).to);
+
+  const sealed = stored.sealed.filter((day) => answers(SEALED_DIMENSIONS, start, day));
+  const scans: Range[] = [];
+  let from = Math.max(start, stored.watermark);
+  const rollups = stored.rollups.filter(({ day, days = 1 }) => {
+    if (!answers(ROLLUP_DIMENSIONS, from, day, days)) return false;
+    scans.push({ from, to: day * DAY });
+    from = (day + days) * DAY;
+    return true;
+  });
+  return { sealed, rollups, scans: [...scans, { from, to }], isPartial: sealed.length < stored.sealed.length };
 }
 
 /** Adds what a question selects from the rollup of the day at `start`. */

@@ -3,13 +3,15 @@ import { CallLog } from '../../call-log.ts';
 import type { Grouping, Selection, Tallied } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
 import { Groups } from '../../tallies/groups.ts';
-import { addRollup, canRollUp, isWholeDay, ROLLUP_DIMENSIONS, SEALED_DIMENSIONS } from '../../tallies/rollup.ts';
+import { addRollup, chooseTallies, type Rollup } from '../../tallies/rollup.ts';
 import { Tally } from '../../tallies/tally.ts';
 import { DAY } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import { FIGURES } from '../format/fact-tables.ts';
 import { type AddRow, FactScan } from './fact-scan.ts';
 
+const SEALED_DAYS = 'SELECT day FROM sealed_days WHERE day BETWEEN :first AND :last';
+const SEALED = 'SELECT groups, tallies FROM sealed_days WHERE day = ?';
 const ROLLUP = 'SELECT groups, tallies FROM rollups WHERE day = ? AND days = ?';
 
 const figureAt = (columns: readonly Float64Array[], index: number, row: number) =>
@@ -25,35 +27,30 @@ const addCall: AddRow<Tally> = (tally, columns, row, bits) => {
   );
 };
 
-/** Whole days come from rollups where those can answer, and the rest from a scan. */
 export function tallyCalls(connection: Connection, selection: Selection, grouping: Grouping): Tallied<Tally> {
   const log = new CallLog();
   const groups = new Groups(grouping.buckets, () => new Tally(log));
   const scan = new FactScan(connection, 'calls', selection, grouping, groups, addCall);
   const days = { first: Math.floor(selection.from / DAY), last: Math.floor((selection.to - 1) / DAY) };
-
-  let isPartial = false;
-  for (const [day, index, tallies] of connection.iterate<[number, Buffer, Buffer]>(
-    queryFile('sqlite/sealed-days', days),
-  )) {
-    if (canRollUp(SEALED_DIMENSIONS, selection, grouping) && isWholeDay(day * DAY, selection, groups)) {
-      const rollup = { groups: brotliDecompressSync(index).toString(), tallies: brotliDecompressSync(tallies) };
-      addRollup(groups, day * DAY, rollup, selection, grouping);
-    } else isPartial = true;
+  const stored = {
+    watermark: connection.setting('watermark'),
+    sealed: connection
+      .prepare<{ day: number }>(SEALED_DAYS)
+      .all(days)
+      .map(({ day }) => day),
+    rollups: connection.all<{ day: number; days: number }>(queryFile('sqlite/rollups', days)),
+  };
+  const { sealed, rollups, scans, isPartial } = chooseTallies(stored, selection, grouping, groups);
+  for (const day of sealed) {
     connection.deadline.check();
+    const [index, tallies] = connection.row(SEALED, day) as [Buffer, Buffer];
+    const rollup = { groups: brotliDecompressSync(index).toString(), tallies: brotliDecompressSync(tallies) };
+    addRollup(groups, day * DAY, rollup, selection, grouping);
   }
-
-  let from = Math.max(selection.from, connection.setting('watermark'));
-  if (canRollUp(ROLLUP_DIMENSIONS, selection, grouping)) {
-    for (const [day, length] of connection.arrays<[number, number]>(queryFile('sqlite/rollups', days))) {
-      if (day * DAY < from || !isWholeDay(day * DAY, selection, groups, length)) continue;
-      scan.add({ from, to: day * DAY });
-      const [index, tallies] = connection.row(ROLLUP, day, length) as [string, Buffer];
-      addRollup(groups, day * DAY, { groups: index, tallies }, selection, grouping);
-      from = (day + length) * DAY;
-    }
+  for (const { day, days: length } of rollups) {
+    addRollup(groups, day * DAY, connection.prepare(ROLLUP).get(day, length) as Rollup, selection, grouping);
   }
-  scan.add({ from, to: selection.to });
+  for (const range of scans) scan.add(range);
   return { groups: groups.list(), isPartial };
 }
 
