@@ -4,6 +4,8 @@ export interface Schema {
   createTable(name: string, table: Table): Promise<void>;
   /** Each must be harmless to repeat, such as `ADD COLUMN IF NOT EXISTS`. */
   alterTable(name: string, changes: readonly string[]): Promise<void>;
+  /** It must be harmless to repeat. */
+  run(statement: string): Promise<void>;
   createView(name: string, select: string): Promise<void>;
 }
 

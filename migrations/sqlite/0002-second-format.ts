@@ -22,11 +22,23 @@ const STATEMENTS = [
   ...addColumns('calls', ['lost_ms NUMERIC', 'asked_at NUMERIC', 'exit_code NUMERIC', 'subject TEXT', 'cwd TEXT']),
   'CREATE INDEX prompts_by_session ON calls (session, asked_at) WHERE asked_at IS NOT NULL',
 
+  'DROP TABLE usage_ranks',
+  'ALTER TABLE usage RENAME COLUMN rank TO is_request',
+  'ALTER TABLE usage RENAME COLUMN is_event TO rank',
+  ...addColumns('usage', ['priced INTEGER NOT NULL DEFAULT 0']),
+  'CREATE INDEX usage_by_session ON usage (session, time)',
+  `CREATE TABLE unmatched_usage (
+    scope INTEGER NOT NULL, time INTEGER NOT NULL, id INTEGER NOT NULL,
+    origin INTEGER NOT NULL, model INTEGER NOT NULL, rank INTEGER NOT NULL, duration_ms NUMERIC, agent_id TEXT, total NUMERIC,
+    cost_usd NUMERIC, input_tokens NUMERIC, output_tokens NUMERIC, cache_read_tokens NUMERIC, cache_creation_tokens NUMERIC,
+    PRIMARY KEY (scope, time, id)) WITHOUT ROWID`,
+  'CREATE INDEX series_by_time ON unmatched_usage (id, time) WHERE total IS NOT NULL',
+
   'CREATE TABLE part_fields (position INTEGER PRIMARY KEY, name TEXT NOT NULL)',
   `INSERT INTO part_fields SELECT key, value FROM json_each('${JSON.stringify(FIRST_PART_FIELDS)}')`,
 
   "ALTER TABLE blocks ADD COLUMN columns TEXT DEFAULT 'time,origin,traits,wait_ms,execution_ms,duration_ms'",
-  `UPDATE blocks SET columns = 'time,origin,model,rank,cost_usd,input_tokens,output_tokens,cache_read_tokens,cache_creation_tokens'
+  `UPDATE blocks SET columns = 'time,origin,model,is_request,cost_usd,input_tokens,output_tokens,cache_read_tokens,cache_creation_tokens'
     WHERE facts = 'usage'`,
 
   // Users are now compared exactly.

@@ -3,6 +3,6 @@ SELECT if(startsWith(key, '#'), NULL, key) AS request_id, time, duration_ms,
   nullIf(model, '') AS model, nullIf(agent_id, '') AS agent_id,
   cost_usd, input_tokens, output_tokens, cache_read_tokens, cache_creation_tokens
 FROM (
-  SELECT * FROM usage FINAL WHERE rank != {{metric}} AND {{where}} AND {{counted}} ORDER BY time, key LIMIT {{limit}}
+  SELECT * FROM usage FINAL WHERE is_request AND {{where}} ORDER BY time, key LIMIT {{limit}}
 )
 ORDER BY time, key

@@ -1,7 +1,6 @@
 -- Usage by group, in the shape of a UsageTally.
-SELECT {{keys}}, countIf(rank != {{metric}}) AS requests, countIf(rank = {{metric}}) AS points,
-  countIf(rank != {{metric}} AND cost_usd IS NULL) AS requestsWithoutCost, [{{sums}}] AS sums, [{{given}}] AS given
+SELECT {{keys}}, countIf(is_request) AS requests, countIf(NOT is_request) AS points,
+  countIf(is_request AND cost_usd IS NULL) - sum(priced) AS requestsWithoutCost, [{{sums}}] AS sums, [{{given}}] AS given
 FROM usage FINAL
-WHERE {{where}} AND {{counted}}
+WHERE {{where}}
 GROUP BY {{names}}
-LIMIT {{limit}}

@@ -3,6 +3,6 @@ SELECT CASE WHEN f.key NOT GLOB '#*' THEN f.key END AS request_id, f.time, f.dur
   f.cost_usd, f.input_tokens, f.output_tokens, f.cache_read_tokens, f.cache_creation_tokens
 FROM usage f
 JOIN models m ON m.id = f.model
-WHERE f.rank > 0 AND {{where}}
+WHERE f.is_request AND {{where}}
 ORDER BY f.time, f.key
 LIMIT {{limit}}

@@ -11,7 +11,7 @@ import { periodOf } from './asking/time-range.ts';
 export const USAGE = {
   requests: nullable(Type.Integer(), 'Null where only metrics came, which do not count requests'),
   ...each(USAGE_AMOUNTS, Figure),
-  cost_unknown: Type.Integer({ description: 'Requests that came without a cost, which `cost_usd` therefore lacks' }),
+  cost_unknown: Type.Integer({ description: 'Requests whose cost no source gave, which `cost_usd` therefore lacks' }),
 };
 const Usage = Type.Object(USAGE);
 
@@ -22,7 +22,7 @@ export function usageOf({ requests, points, requestsWithoutCost, sums, given }: 
     // Rounding takes off what the order of adding would leave on a sum of fractions.
     amounts[name] = given[index] === 0 && requests + points > 0 ? null : Number((sums[index] as number).toFixed(8));
   }
-  return { requests: requests === 0 && points > 0 ? null : requests, ...amounts, cost_unknown: requestsWithoutCost };
+  return { requests: requests === 0 && points > 0 ? null : requests, ...amounts, cost_unknown: Math.max(0, requestsWithoutCost) };
 }
 
 export const usage = question({
@@ -39,7 +39,7 @@ export const usage = question({
     for (const { tally } of groups) total.merge(tally);
 
     const warnings = await retentionWarnings(store, isPartial);
-    if (total.points > 0) warnings.push('Some sessions sent only metrics: their requests are not counted.');
+    if (total.points > 0) warnings.push('Some usage is known only from metrics or session totals, which count no requests.');
     if (total.requestsWithoutCost > 0) warnings.push(`Requests without a cost: ${total.requestsWithoutCost}.`);
     const headOf = rowHeads(grouping);
     const rows = order(groups.map((group) => Object.assign(headOf(group), usageOf(group.tally))));

@@ -1,5 +1,6 @@
 import { remembered } from '../../calls/remembered.ts';
-import { usageOf } from '../../calls/usage.ts';
+import { USAGE_RANKS, type Usage, type UsageAmount } from '../../calls/usage.ts';
+import { requestOf, requestOfSpan, sumOf } from '../usage-of.ts';
 import type { OtlpRecord } from '../../otlp/records.ts';
 import { label } from '../coerce.ts';
 import type { RecordSource } from '../record-source.ts';
@@ -28,6 +29,21 @@ function nameOf(record: OtlpRecord): string | null {
     source.resource.get('service.name') === 'claude-code' ||
     (CALL_EVENTS.has(bare) && record.attributes.keys.includes('tool_use_id'));
   return isOurs ? label(bare) : null;
+}
+
+const TOKEN_TYPES = new Map<unknown, UsageAmount>([
+  ['input', 'input_tokens'],
+  ['output', 'output_tokens'],
+  ['cacheRead', 'cache_read_tokens'],
+  ['cacheCreation', 'cache_creation_tokens'],
+]);
+
+function usageOf(record: OtlpRecord, name: string, time: number): Usage | null {
+  if (record.signal === 'logs') return name === 'api_request' ? requestOf(record, USAGE_RANKS.event, time) : null;
+  if (record.signal === 'traces') return name === 'claude_code.llm_request' ? requestOfSpan(record, time) : null;
+  const tokens = name === 'claude_code.token.usage' ? TOKEN_TYPES.get(record.attributes.get('type')) : undefined;
+  const summed = name === 'claude_code.cost.usage' ? 'cost_usd' : tokens;
+  return summed ? sumOf(record, USAGE_RANKS.metric, summed) : null;
 }
 
 /** Its events are named without their prefix, so it comes last among the sources. */

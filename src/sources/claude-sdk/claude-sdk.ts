@@ -1,4 +1,4 @@
-import { usageOf } from '../../calls/usage.ts';
+import { requestOfSpan } from '../usage-of.ts';
 import { label } from '../coerce.ts';
 import type { RecordSource } from '../record-source.ts';
 import { sdkPartsOf } from './sdk-parts.ts';
@@ -13,5 +13,10 @@ export const claudeSdk: RecordSource = {
     return name.startsWith(`${CLAUDE_SDK}messages`) || source.scopeBytes.includes(SCOPE) ? label(name) : null;
   },
   partsOf: (record, _name, time, origin) => (record.signal === 'traces' ? sdkPartsOf(record, time, origin) : []),
-  usageOf,
+  usageOf(record, _name, time) {
+    if (record.signal !== 'traces') return null;
+    const request = requestOfSpan(record, time);
+    const request_id = label(record.attributes.get('gen_ai.response.id')) ?? record.traceId + record.spanId;
+    return request && { ...request, request_id };
+  },
 };

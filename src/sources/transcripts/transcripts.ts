@@ -1,5 +1,7 @@
 import type { Origin } from '../../calls/origin.ts';
 import { type AddressedPart, emptyPart, type Part, type PartKind } from '../../calls/part.ts';
+import { USAGE_RANKS } from '../../calls/usage.ts';
+import { requestOf } from '../usage-of.ts';
 import type { OtlpRecord } from '../../otlp/records.ts';
 import { readFailure } from '../claude-code/meaning.ts';
 import { readCommand, readShared } from '../claude-code/parts-of.ts';
@@ -19,7 +21,10 @@ export const transcripts: RecordSource = {
   nameOf: () => null,
   identityOf: (record, name) => `${name} ${record.attributes.get(ROW)}`,
   partsOf: (record, name, time, origin) => (name === TRANSCRIPT_CALL ? partsOf(record, time, origin) : []),
-  usageOf: () => null,
+  usageOf(record, name, time) {
+    if (record.signal !== 'logs' || (name !== TRANSCRIPT_REQUEST && name !== TRANSCRIPT_COST)) return null;
+    return requestOf(record, name === TRANSCRIPT_COST ? USAGE_RANKS.transcriptSum : USAGE_RANKS.transcript, time);
+  },
 };
 
 /** The parts of a `transcript.call`, which stand in for a call's spans. */

@@ -3,8 +3,9 @@ import { USAGE_AMOUNTS } from '../../calls/usage.ts';
 /** Usage of a group, mergeable. Both lists are in the order of `USAGE_AMOUNTS`. */
 export class UsageTally {
   requests = 0;
-  /** Metric points, which say nothing of the number of requests. */
+  /** Sums, such as metrics, which say nothing of the number of requests. */
   points = 0;
+  /** Less those whose cost is in a sum, which may lie in another group. */
   requestsWithoutCost = 0;
   readonly sums: number[] = USAGE_AMOUNTS.map(() => 0);
   /** How many requests and points gave each amount. */

@@ -45,7 +45,7 @@ export function piecesOf({ time, fingerprint, origin, session, parts, usage, ser
 
 /** What usage is joined by: its request, or its cumulative series. Null if it stands alone. */
 export function usageGroup({ usage, series }: UsagePiece): string | null {
-  return usage.from === 'cumulative' ? `#${series}:${usage.start}:` : usage.request_id;
+  return usage.total === null ? usage.request_id : `#${series}`;
 }
 
 export function callLink(session: string | null, key: string): Link {

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { USAGE_AMOUNTS, USAGE_RANKS } from '../../../calls/usage.ts';
+import { USAGE_AMOUNTS } from '../../../calls/usage.ts';
 import { type Grouping, QUERY_LIMITS, type Selection, type StoredRequest, type Tallied } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
 import { Groups } from '../../tallies/groups.ts';
@@ -10,8 +10,6 @@ import type { State } from '../state.ts';
 import { factsWhere } from './conditions.ts';
 import { DAYS_AT_ONCE, scanGroups } from './scan-groups.ts';
 
-const counted = (generation: number) =>
-  queryFile('clickhouse/counted-usage', { generation, best: USAGE_RANKS.request });
 const ofAmounts = (aggregate: string) =>
   sql.join(USAGE_AMOUNTS.map((amount) => sql.raw(aggregate.replace('?', amount))));
 
@@ -27,14 +25,11 @@ export async function tallyUsage(
     sql`SELECT DISTINCT day FROM usage WHERE ${factsWhere(generation, { ...kept, filters: [] })} ORDER BY day`,
   );
   const slots = {
-    counted: counted(generation),
-    metric: sql.lit(USAGE_RANKS.metric),
     sums: ofAmounts('ifNull(sumKahan(?), 0)'),
     given: ofAmounts('count(?)'),
   };
-  // ClickHouse's own limit on groups would also bind the subquery, which has one for each session.
-  const scan = { generation, selection: kept, by: grouping.by, groups, most: 0 };
-  const query = { file: 'clickhouse/usage-tallies', slots: { ...slots, limit: sql.lit(QUERY_LIMITS.groups + 1) } };
+  const scan = { generation, selection: kept, by: grouping.by, groups, most: QUERY_LIMITS.groups };
+  const query = { file: 'clickhouse/usage-tallies', slots };
   for (const slice of slices(days, DAYS_AT_ONCE)) {
     await scanGroups(
       connection,
@@ -50,6 +45,6 @@ export async function tallyUsage(
 export function listRequests(connection: Connection, generation: number, selection: Selection, limit: number) {
   const where = factsWhere(generation, { ...selection, search: undefined });
   return connection.rows<StoredRequest>(
-    queryFile('clickhouse/requests', { where, counted: counted(generation), metric: USAGE_RANKS.metric, limit }),
+    queryFile('clickhouse/requests', { where, limit }),
   );
 }

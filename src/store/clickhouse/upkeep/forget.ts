@@ -34,7 +34,7 @@ export async function forget(connection: Connection, erasure: Erasure): Promise<
   ];
 
   await removeRecords(connection, 'pieces', records, users);
-  for (const table of ['calls', 'usage', 'sessions'])
+  for (const table of ['calls', 'usage', 'unmatched_usage', 'sessions'])
     await connection.remove(
       table,
       sql.join(

@@ -107,6 +107,9 @@ function schemaOf(connection: Connection): Schema {
         await connection.run(sql`ALTER TABLE ${table} ${onCluster} ${sql.raw(changes.join(', '))}`);
       }
     },
+    async run(statement) {
+      await connection.run(sql.raw(statement));
+    },
     async createView(name, select) {
       await connection.run(
         sql`CREATE OR REPLACE VIEW ${sql.id(database, name)} ${onCluster} AS (${sql.raw(select)}) ${comment}`,

@@ -10,7 +10,7 @@ import { derive } from '../writing/derive.ts';
 import { rollUp } from '../writing/rollups.ts';
 import { removeLaterParts } from './remove-later-parts.ts';
 
-const DERIVED_TABLES = ['pieces', 'calls', 'usage', 'sessions', 'changes', 'rollups'];
+const DERIVED_TABLES = ['pieces', 'calls', 'usage', 'unmatched_usage', 'sessions', 'changes', 'rollups'];
 
 /**
  * Makes the next generation of the derived tables while the present one is read, and writers fill both. If it is

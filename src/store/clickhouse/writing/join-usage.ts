@@ -1,53 +1,105 @@
+import { sql } from 'kysely';
+import type { Origin } from '../../../calls/origin.ts';
+import { textHash } from '../../../calls/text-hash.ts';
+import { countUnmatched, coverRange, dueRange } from '../../../calls/unmatched-usage.ts';
 import {
-  increase,
+  beginningOf,
+  type Counted,
   mergeRequests,
-  USAGE_AMOUNTS,
-  type Usage,
-  type UsageAmount,
-  usageRank,
+  type Report,
+  risesOf,
+  unmatchedId,
+  usageKey,
 } from '../../../calls/usage.ts';
+import { queryFile } from '../../query-file.ts';
+import { slices } from '../compile.ts';
+import type { Connection } from '../connection.ts';
 import { type Piece, type UsagePiece, usageGroup } from '../format/piece.ts';
-import { type FactRow, factRows } from './fact-rows.ts';
-import { byRecord } from './join-calls.ts';
+import { factsWhere } from '../reading/conditions.ts';
+import { factRows } from './fact-rows.ts';
+
+type Row = Report & Origin & { session_id: string | null; scope: number };
+
+/** A session or, without one, a person. */
+const scopeOf = (session: string | null, user: string | null) => textHash(session || `@${user ?? ''}`);
+const SCOPES_AT_ONCE = 500;
+
+function rowOf(piece: UsagePiece): Row {
+  const { usage, origin, session } = piece;
+  const key = usageKey(usage, unmatchedId(usage, piece));
+  return { ...usage, ...origin, key, session_id: session, scope: scopeOf(session, origin.user) };
+}
+
+function grouped<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return groups;
+}
 
 /**
- * The rows of `usage` that `changed` pieces give or alter. All ranks are stored; reads keep each session's best.
- * No piece that is linked to them may be missing.
+ * Stores what `changed` pieces give or alter. `usage` has what counts, and `unmatched_usage` each report without a
+ * request id. No piece that is linked to them may be missing.
  */
-export function usageRows(
+export async function saveUsage(
+  connection: Connection,
   generation: number,
   pieces: readonly UsagePiece[],
   changed: ReadonlySet<Piece>,
   watermark: number,
-): FactRow[] {
-  const groups = new Map<string, { key: string; members: UsagePiece[] }>();
-  for (const piece of pieces.toSorted(byRecord)) {
-    const key = usageGroup(piece) ?? `#${piece.time}:${piece.fingerprint}`;
-    const id = `${piece.session?.length} ${piece.session}${key}`;
-    groups.get(id)?.members.push(piece) ?? groups.set(id, { key, members: [piece] });
+): Promise<void> {
+  const requests: object[] = [];
+  const unmatched: Row[][] = [];
+  const groups = grouped(pieces, (piece) => (usageGroup(piece) === null ? piece : `${piece.session} ${usageGroup(piece)}`));
+  for (const members of groups.values()) {
+    const fresh = members.filter((piece) => changed.has(piece)).map(rowOf);
+    const stored = members.filter((piece) => !changed.has(piece)).map(rowOf);
+    const all = [...fresh, ...stored].sort((a, b) => (a.resource < b.resource ? -1 : 1));
+    if (all[0]?.request_id) {
+      const row = { ...all.reduce(mergeRequests), is_request: 1, priced: 0, revision: all.length };
+      requests.push(...factRows(generation, row, all.map(({ time }) => time)));
+    } else unmatched.push(all[0]?.total === null ? fresh : risesOf(fresh, stored, watermark));
   }
-  const rows = ({ session, origin }: UsagePiece, key: string, usage: Usage, revision: number, times?: number[]) =>
-    factRows(generation, factOf({ ...usage, ...origin, session_id: session, key, revision }), times);
+  await Promise.all([
+    connection.insert('usage', requests),
+    // A writer who knows more points of a series finds a later one before this one.
+    connection.insert('unmatched_usage', unmatched.flat().map((row) => ({ ...row, generation, revision: Math.floor(beginningOf(row)) }))),
+  ]);
 
-  return [...groups.values()].flatMap(({ key, members }) => {
-    if (members[0]?.usage.from !== 'cumulative') {
-      const merged = members.map((piece) => ({ ...piece.usage, piece })).reduce(mergeRequests);
-      const times = members.map(({ usage }) => usage.time);
-      return rows(merged.piece, key, merged, members.length, times);
-    }
-    // A point is stored as its increase over the one before, so a late one also changes the one after it.
-    const points = members.filter(({ time }, index) => time !== members[index - 1]?.time);
-    return points.flatMap((point, index) => {
-      const before = points[index - 1];
-      if (!changed.has(point) && !(before && changed.has(before))) return [];
-      const { usage } = point;
-      const amount = USAGE_AMOUNTS.find((each) => usage[each] !== null) as UsageAmount;
-      // What a series had added up before the watermark went with the points that retention removed.
-      const isCutOff = !before && (usage.start ?? 0) < watermark;
-      const rise = isCutOff ? 0 : increase(usage[amount] as number, before?.usage[amount] ?? 0);
-      return rows(point, key + usage.time, { ...usage, [amount]: rise }, before?.time ?? 0);
-    });
-  });
+  const touched = pieces.filter((piece) => changed.has(piece) || piece.usage.request_id !== null);
+  const times = (scopeOfPiece: (piece: UsagePiece) => number | null) => grouped(touched, scopeOfPiece);
+  // Sessions go first, since a person's usage includes theirs.
+  const ofSessions = times(({ session }) => (session === null ? null : scopeOf(session, null)));
+  ofSessions.delete(null);
+  for (const scopes of [ofSessions, times(({ origin }) => scopeOf(null, origin.user))]) {
+    for (const slice of slices([...scopes], SCOPES_AT_ONCE)) await recount(connection, generation, slice);
+  }
 }
 
-const factOf = <T extends Usage>(usage: T) => ({ ...usage, rank: usageRank(usage) });
+/** Rows carry the server's time from before the reading, so that those of the writer who saw most stay. */
+async function recount(connection: Connection, generation: number, scopes: [number | null, UsagePiece[]][]) {
+  const ranges = scopes.map(([, pieces]) => {
+    const times = pieces.map(({ usage }) => usage.time).sort((a, b) => a - b);
+    return dueRange(times[0] as number, times.at(-1) as number);
+  });
+  const revision = await connection.value(sql`SELECT toUnixTimestamp64Micro(now64(6))`);
+  const slots = { scopes: scopes.map(([scope]) => scope), from: ranges.map(({ from }) => from), to: ranges.map(({ to }) => to) };
+  const due = await connection.rows<Row>(queryFile('clickhouse/due-usage', { generation, ...slots }));
+  if (due.length === 0) return;
+
+  const dimension = due[0]?.session_id ? 'session_id' : 'user';
+  const dueBy = grouped(due, (row) => row[dimension] || null);
+  const covers = [...dueBy.values()].map(coverRange);
+  const place = sql`indexOf(${[...dueBy.keys()].map((name) => name ?? '')}, ${sql.id(dimension)})`;
+  const stored = await connection.rows<Counted & Row>(sql`SELECT * FROM usage FINAL
+    WHERE ${factsWhere(generation, { ...coverRange(due), filters: [{ dimension, values: [...dueBy.keys()] }] })}
+      AND time BETWEEN ${covers.map(({ from }) => from)}[${place}] AND ${covers.map(({ to }) => to)}[${place}]`);
+  const storedBy = grouped(stored, (row) => row[dimension] || null);
+  const rows = [...dueBy].flatMap(([name, reports]) => {
+    const counted = new Map(countUnmatched(reports, storedBy.get(name) ?? []).map((row) => [row.key, row]));
+    return reports.flatMap((report) => {
+      const row = { is_request: 0, priced: 0, ...(counted.get(report.key) ?? report), revision };
+      return factRows(generation, row, [], !counted.has(report.key));
+    });
+  });
+  await connection.insert('usage', rows);
+}

@@ -1,4 +1,4 @@
-import { USAGE_AMOUNTS, USAGE_RANKS } from '../../../calls/usage.ts';
+import { USAGE_AMOUNTS } from '../../../calls/usage.ts';
 import type { Grouping, Selection, Tallied } from '../../contract.ts';
 import { Groups } from '../../tallies/groups.ts';
 import { ABSENT } from '../../tallies/sums.ts';
@@ -7,12 +7,13 @@ import type { Connection } from '../connection.ts';
 import { FIGURES } from '../format/fact-tables.ts';
 import { type AddRow, FactScan } from './fact-scan.ts';
 
-const RANK = FIGURES;
-const AMOUNTS = FIGURES + 1;
+const [IS_REQUEST, PRICED, AMOUNTS] = [FIGURES, FIGURES + 1, FIGURES + 2];
 
 const addUsage: AddRow<UsageTally> = (tally, columns, row) => {
-  if ((columns[RANK] as Float64Array)[row] === USAGE_RANKS.metric) tally.points++;
-  else {
+  if ((columns[IS_REQUEST] as Float64Array)[row] === 0) {
+    tally.points++;
+    tally.requestsWithoutCost -= Math.max(0, (columns[PRICED] as Float64Array)[row] as number);
+  } else {
     tally.requests++;
     if ((columns[AMOUNTS] as Float64Array)[row] === ABSENT) tally.requestsWithoutCost++;
   }

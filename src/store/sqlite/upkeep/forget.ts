@@ -11,6 +11,7 @@ import type { Lookups } from '../format/lookup-table.ts';
 import { readChunk } from '../writing/archive.ts';
 import { Derivation, derive } from '../writing/derivation.ts';
 import type { Transactions } from '../writing/transactions.ts';
+import { personScope } from '../writing/usage-writer.ts';
 import { type ChunkInfo, chunksIn, editChunk } from './edit-archive.ts';
 import { eraseFreeSpace } from './erase-free-space.ts';
 
@@ -90,7 +91,8 @@ function removeScope(connection: Connection, lookups: Lookups, { session, user }
       if (table !== 'waiting_parts') derivation.stale.mark(table, time);
     }
   }
-  connection.prepare('DELETE FROM usage_ranks WHERE scope = ?').run(id > 0 ? `${id}` : `@${user ?? ''}`);
+  const unmatched = connection.prepare<{ origin: number }>('DELETE FROM unmatched_usage WHERE scope = ? RETURNING origin');
+  for (const { origin } of unmatched.all(id || personScope(user))) origins.add(origin);
   const removed = connection.row<[number]>('DELETE FROM sessions WHERE id = ? RETURNING origin', id);
   if (removed) origins.add(removed[0]);
   derivation.stale.save(connection);
@@ -148,7 +150,8 @@ async function blankOrigins(
   if (others.all(list()).some(({ user }) => user === null || !users.includes(user))) {
     const used = connection.prepare<{ origin: number }>(
       `SELECT origin FROM calls WHERE origin IN (SELECT value FROM json_each(:ids))
-      UNION SELECT origin FROM usage WHERE origin IN (SELECT value FROM json_each(:ids))`,
+      UNION SELECT origin FROM usage WHERE origin IN (SELECT value FROM json_each(:ids))
+      UNION SELECT origin FROM unmatched_usage WHERE origin IN (SELECT value FROM json_each(:ids))`,
     );
     for (const { origin } of used.all({ ids: list() })) ids.delete(origin);
   }

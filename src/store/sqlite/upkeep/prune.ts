@@ -93,10 +93,9 @@ function removeUnused(connection: Connection, watermark: number): void {
   const ended = `FROM sessions WHERE first_time < :watermark AND last_time < :watermark
     AND NOT EXISTS (SELECT 1 FROM usage WHERE session = sessions.id)`;
   for (const statement of [
-    `DELETE FROM usage_ranks WHERE scope IN (SELECT CAST(id AS TEXT) ${ended})`,
+    'DELETE FROM unmatched_usage WHERE time < :watermark',
     `DELETE ${ended}`,
     `DELETE FROM origins WHERE last_day * ${DAY} < :watermark AND id NOT IN (SELECT origin FROM sessions)`,
-    "DELETE FROM usage_ranks WHERE scope GLOB '@*' AND scope NOT IN (SELECT '@' || coalesce(user, '') FROM origins)",
   ]) {
     connection.prepare(statement).run({ watermark });
   }

@@ -19,7 +19,7 @@ const DERIVED_TABLES = [
   'tool_spans',
   'waiting_parts',
   'usage',
-  'usage_ranks',
+  'unmatched_usage',
   'stale_hours',
   'blocks',
   'rollups',

@@ -64,6 +64,7 @@ export class Derivation {
   save(): string[] {
     this.calls.save(this.#connection.joinSettings(), this.stale);
     this.#sessions.save();
+    this.#usage.save();
     const day = Math.floor(Math.max(this.#latest, this.stale.latest) / DAY);
     const keep = this.#connection.prepare('UPDATE origins SET last_day = ? WHERE id = ? AND last_day < ?');
     for (const id of this.#lookups.usedOrigins) keep.run(day, id, day);

@@ -1,46 +1,53 @@
+import { textHash } from '../../../calls/text-hash.ts';
+import { countUnmatched, coverRange, dueRange } from '../../../calls/unmatched-usage.ts';
 import {
-  fillGaps,
-  increase,
-  outranks,
+  type Counted,
+  mergeRequests,
+  type Report,
+  risesOf,
   USAGE_AMOUNTS,
   type Usage,
-  type UsageAmount,
-  usageRank,
+  unmatchedId,
+  usageKey,
 } from '../../../calls/usage.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import type { Facts } from './packed-entries.ts';
 import type { StaleHours } from './stale-hours.ts';
 
-const COLUMNS = `time, origin, model, rank, ${USAGE_AMOUNTS.join(', ')}, duration_ms, agent_id, is_event, running_total`;
-const INSERT = `INSERT INTO usage (${COLUMNS}, session, key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`;
-const UPDATE = `UPDATE usage SET (${COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?`;
-const SELECT = `SELECT id, time, origin, model, ${USAGE_AMOUNTS.join(', ')}, duration_ms, agent_id, is_event FROM usage WHERE session = ? AND key = ?`;
-const NEIGHBOUR = 'SELECT id, time, running_total FROM usage WHERE session = ? AND key > ? AND key < ? ORDER BY key';
-const DROP_IN_SESSION = 'DELETE FROM usage WHERE session = ? AND rank < ? RETURNING time';
-const DROP_OF_USER = `DELETE FROM usage WHERE session = 0 AND rank < ?
-  AND origin IN (SELECT id FROM origins WHERE coalesce(user, '') = ?) RETURNING time`;
+/** `scope` is the session's number or, without a session, the `personScope`. */
+type Row = Report & { scope: number; id: number; origin: number };
 
-type Figure = number | null;
-type Row = [
-  id: number,
-  time: number,
-  origin: number,
-  model: number,
-  ...[Figure, Figure, Figure, Figure, Figure, Figure],
-  string | null,
-  number,
-];
-type Neighbour = { id: number; time: number; running_total: number };
+const SHARED = ['time', 'origin', 'rank', 'duration_ms', 'agent_id', ...USAGE_AMOUNTS] as const;
+const select = (own: string, table: string) =>
+  `SELECT ${own}, ${SHARED}, (SELECT model FROM models WHERE id = u.model) AS model FROM ${table} u WHERE`;
+const replace = (own: string[], table: string) =>
+  `REPLACE INTO ${table} (model, ${SHARED}, ${own}) VALUES (?${', ?'.repeat(SHARED.length + own.length)})`;
 
-export const userScope = (user: string | null): string => `@${user ?? ''}`;
+const COUNTED = select('key, is_request, priced', 'usage');
+const OF_REQUEST = `${COUNTED} session = ? AND key = ?`;
+const OF_SESSION = `${COUNTED} session = ? AND time BETWEEN ? AND ?`;
+const OF_PERSON = `${COUNTED} +origin IN (SELECT id FROM origins WHERE user IS ?) AND time BETWEEN ? AND ?`;
+const UNMATCHED = select("'#' || time || ':' || id AS key, scope, id, total", 'unmatched_usage');
+const DUE = `${UNMATCHED} scope = ? AND time > ? AND time - coalesce(duration_ms, 0) < ?`;
+const OF_SERIES = 'id = :id AND total IS NOT NULL';
+const NEIGHBOURS = `${UNMATCHED} ${OF_SERIES}
+  AND time >= coalesce((SELECT max(time) FROM unmatched_usage WHERE ${OF_SERIES} AND time < :first), 0)
+  AND time <= coalesce((SELECT min(time) FROM unmatched_usage WHERE ${OF_SERIES} AND time > :last), :last)`;
+const SAVE_COUNTED = replace(['session', 'key', 'is_request', 'priced'], 'usage');
+const SAVE_UNMATCHED = replace(['scope', 'id', 'total'], 'unmatched_usage');
 
-/** Writes the usage of one transaction so that each request counts once: see `USAGE_RANKS`. */
+export const personScope = (user: string | null): number => -1 - textHash(user ?? '');
+
+/** Keeps the usage of one transaction. `usage` has what counts, and `unmatched_usage` each report without a request id. */
 export class UsageWriter {
   readonly #connection: Connection;
   readonly #lookups: Lookups;
   readonly #stale: StaleHours;
-  readonly #ranks = new Map<string | number, number>();
+  readonly #requests = new Map<string, Row>();
+  readonly #series = new Map<number, Row[]>();
+  /** By scope: the times at which its usage changed. */
+  readonly #changes = new Map<number, { user: string | null; first: number; last: number }>();
 
   constructor(connection: Connection, lookups: Lookups, stale: StaleHours) {
     this.#connection = connection;
@@ -49,98 +56,75 @@ export class UsageWriter {
   }
 
   add(session: number, entry: Facts, usage: Usage): void {
-    const rank = usageRank(usage);
-    const ofUser = this.#raise(userScope(entry.origin.user), rank);
-    if (rank < (session === 0 ? ofUser : this.#raise(session, rank))) return;
-
+    const id = unmatchedId(usage, entry);
     const origin = this.#lookups.originId(entry.origin);
-    if (usage.from === 'cumulative') this.#addRunningTotal(session, `#${entry.series}:${usage.start}:`, usage, origin);
-    else this.#addRequest(session, usage.request_id ?? `#${entry.time}:${entry.fingerprint}`, usage, origin);
+    const row = { ...usage, key: usageKey(usage, id), scope: session || personScope(entry.origin.user), id, origin };
+    if (usage.request_id !== null) {
+      const name = `${session} ${row.key}`;
+      this.#requests.set(name, mergeRequests(this.#requests.get(name) ?? row, row));
+    } else if (usage.total === null) this.#saveUnmatched(row);
+    else this.#series.get(id)?.push(row) ?? this.#series.set(id, [row]);
   }
 
-  /** The highest rank that a session or person has had. Raising it removes what counted until then. */
-  #raise(scope: string | number, rank: number): number {
+  save(): void {
     const connection = this.#connection;
-    const best =
-      this.#ranks.get(scope) ??
-      connection.prepare<{ rank: number }>('SELECT rank FROM usage_ranks WHERE scope = ?').get(String(scope))?.rank ??
-      -1;
-    this.#ranks.set(scope, Math.max(best, rank));
-    if (rank <= best) return best;
-    connection.prepare('INSERT OR REPLACE INTO usage_ranks VALUES (?, ?)').run(String(scope), rank);
-    if (best >= 0) {
-      const dropped =
-        typeof scope === 'number'
-          ? connection.prepare<{ time: number }>(DROP_IN_SESSION).all(scope, rank)
-          : connection.prepare<{ time: number }>(DROP_OF_USER).all(rank, scope.slice(1));
-      for (const { time } of dropped) this.#stale.mark('usage', time);
+    for (const row of this.#requests.values()) {
+      const found = connection.prepare<Row>(OF_REQUEST).get(Math.max(0, row.scope), row.key);
+      const stored = found && { ...row, ...found };
+      const merged = mergeRequests(stored ?? row, row);
+      if (merged === stored) continue;
+      if (stored) this.#stale.mark('usage', stored.time);
+      for (const each of [stored ?? merged, merged]) this.#change(each);
+      this.#saveCounted(merged, 1, 0);
     }
-    return rank;
-  }
-
-  #addRequest(session: number, key: string, usage: Usage, origin: number): void {
-    const row = this.#connection.row<Row>(SELECT, session, key);
-    if (!row) {
-      this.#connection.prepare(INSERT).run(this.#values(usage, origin, null), session, key);
-      return;
+    for (const [id, fresh] of this.#series) {
+      const times = fresh.map(({ time }) => time).sort((a, b) => a - b);
+      const stored = connection.prepare<Row>(NEIGHBOURS).all({ id, first: times[0], last: times.at(-1) });
+      for (const row of risesOf(fresh, stored, connection.setting('watermark'))) this.#saveUnmatched(row);
     }
-    const stored: Usage = {
-      from: row[11] ? 'event' : 'span',
-      request_id: usage.request_id,
-      time: row[1],
-      start: null,
-      model: this.#lookups.models.get(row[3]).model,
-      duration_ms: row[9],
-      agent_id: row[10],
-      cost_usd: row[4],
-      input_tokens: row[5],
-      output_tokens: row[6],
-      cache_read_tokens: row[7],
-      cache_creation_tokens: row[8],
-    };
-    const storedWins = outranks(stored, usage);
-    if (storedWins && !fillGaps(stored, usage)) return;
-    if (!storedWins) fillGaps(usage, stored);
-    this.#stale.mark('usage', stored.time);
-    const values = storedWins ? this.#values(stored, row[2], null) : this.#values(usage, origin, null);
-    this.#connection.prepare(UPDATE).run(values, row[0]);
+    // Sessions go first, since a person's usage includes theirs.
+    for (const [scope, { user, first, last }] of [...this.#changes].sort(([a], [b]) => b - a)) {
+      const { from, to } = dueRange(first, last);
+      const due = connection.prepare<Row>(DUE).all(scope, from, to);
+      if (due.length > 0) this.#recount(scope, user, due);
+    }
   }
 
-  /** A point is stored as its increase over the one before, so a late one also changes the one after it. */
-  #addRunningTotal(session: number, series: string, usage: Usage, origin: number): void {
-    const connection = this.#connection;
-    const amount = USAGE_AMOUNTS.find((each) => usage[each] !== null) as UsageAmount;
-    const total = usage[amount] as number;
-    const key = series + String(usage.time).padStart(13, '0');
-    const before = connection.prepare<Neighbour>(`${NEIGHBOUR} DESC LIMIT 1`).get(session, series, key);
-    // What a series had added up before the watermark went with the points that retention removed.
-    const isCutOff = !before && (usage.start ?? 0) < connection.setting('watermark');
-    const own = { ...usage, [amount]: isCutOff ? 0 : increase(total, before?.running_total ?? 0) };
-    if (connection.prepare(INSERT).run(this.#values(own, origin, total), session, key).changes === 0) return;
-    const after = connection.prepare<Neighbour>(`${NEIGHBOUR} LIMIT 1`).get(session, key, `${series}~`);
-    if (!after) return;
-    connection
-      .prepare(`UPDATE usage SET ${amount} = ? WHERE id = ?`)
-      .run(increase(after.running_total, total), after.id);
-    this.#stale.mark('usage', after.time);
+  #recount(scope: number, user: string | null, due: readonly Row[]): void {
+    const { from, to } = coverRange(due);
+    const stored = this.#connection.prepare<Counted>(scope > 0 ? OF_SESSION : OF_PERSON).all(scope > 0 ? scope : user, from, to);
+    const before = new Map(stored.map((row) => [row.key, row]));
+    const after = new Map(countUnmatched(due, stored).map((row) => [row.key, row]));
+    for (const { key, time } of due) {
+      const [old, row] = [before.get(key), after.get(key)];
+      if (COMPARED.every((name) => old?.[name] === row?.[name])) continue;
+      if (row) this.#saveCounted(row, row.is_request, row.priced);
+      else this.#connection.prepare('DELETE FROM usage WHERE session = ? AND key = ?').run(Math.max(0, scope), key);
+      this.#stale.mark('usage', time);
+    }
   }
 
-  #values(usage: Usage, origin: number, runningTotal: number | null): unknown[] {
-    this.#stale.mark('usage', usage.time);
-    return [
-      usage.time,
-      origin,
-      this.#lookups.models.idOf({ model: usage.model }),
-      usageRank(usage),
-      usage.cost_usd,
-      usage.input_tokens,
-      usage.output_tokens,
-      usage.cache_read_tokens,
-      usage.cache_creation_tokens,
-      usage.duration_ms,
-      usage.agent_id,
-      Number(usage.from === 'event'),
-      runningTotal,
-    ];
+  #change({ scope, origin, time }: Row): void {
+    const { user } = this.#lookups.origins.get(origin);
+    for (const each of [scope, personScope(user)]) {
+      const { first = time, last = time } = this.#changes.get(each) ?? {};
+      this.#changes.set(each, { user, first: Math.min(first, time), last: Math.max(last, time) });
+    }
+  }
+
+  #saveCounted(row: Row, isRequest: number, priced: number): void {
+    this.#stale.mark('usage', row.time);
+    this.#connection.prepare(SAVE_COUNTED).run(this.#values(row), Math.max(0, row.scope), row.key, isRequest, priced);
+  }
+
+  #saveUnmatched(row: Row): void {
+    this.#change(row);
+    this.#connection.prepare(SAVE_UNMATCHED).run(this.#values(row), row.scope, row.id, row.total);
+  }
+
+  #values(row: Row): unknown[] {
+    return [this.#lookups.models.idOf({ model: row.model }), ...SHARED.map((name) => row[name])];
   }
 }
+
+const COMPARED = ['is_request', 'priced', 'duration_ms', ...USAGE_AMOUNTS] as const;
