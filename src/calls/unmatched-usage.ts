@@ -65,7 +65,9 @@ const reaches = (report: Usage, from: number, to = from) =>
 function unpaired<T extends Report>(report: T, covers: readonly Counted[], twins: Map<Counted, Usage[]>) {
   const isSame = (other: Usage) =>
     other.rank !== report.rank &&
-    USAGE_AMOUNTS.every((name) => Math.abs((report[name] ?? other[name] ?? 0) - (other[name] ?? report[name] ?? 0)) < ROUNDING);
+    USAGE_AMOUNTS.every(
+      (name) => Math.abs((report[name] ?? other[name] ?? 0) - (other[name] ?? report[name] ?? 0)) < ROUNDING,
+    );
   const [twin] = covers
     .filter((cover) => cover.is_request && reaches(report, cover.time) && (twins.get(cover) ?? [cover]).every(isSame))
     .sort((a, b) => Math.abs(a.time - report.time) - Math.abs(b.time - report.time));

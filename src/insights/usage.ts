@@ -22,7 +22,11 @@ export function usageOf({ requests, points, requestsWithoutCost, sums, given }: 
     // Rounding takes off what the order of adding would leave on a sum of fractions.
     amounts[name] = given[index] === 0 && requests + points > 0 ? null : Number((sums[index] as number).toFixed(8));
   }
-  return { requests: requests === 0 && points > 0 ? null : requests, ...amounts, cost_unknown: Math.max(0, requestsWithoutCost) };
+  return {
+    requests: requests === 0 && points > 0 ? null : requests,
+    ...amounts,
+    cost_unknown: Math.max(0, requestsWithoutCost),
+  };
 }
 
 export const usage = question({
@@ -39,7 +43,8 @@ export const usage = question({
     for (const { tally } of groups) total.merge(tally);
 
     const warnings = await retentionWarnings(store, isPartial);
-    if (total.points > 0) warnings.push('Some usage is known only from metrics or session totals, which count no requests.');
+    if (total.points > 0)
+      warnings.push('Some usage is known only from metrics or session totals, which count no requests.');
     if (total.requestsWithoutCost > 0) warnings.push(`Requests without a cost: ${total.requestsWithoutCost}.`);
     const headOf = rowHeads(grouping);
     const rows = order(groups.map((group) => Object.assign(headOf(group), usageOf(group.tally))));

@@ -43,7 +43,10 @@ export function entryOf(record: OtlpRecord, name: string): Entry {
   }
   const reader = sourceOf(name);
   const origin = originOf(record);
-  const series = reader.identityOf ? textHash(reader.identityOf(record, name)) : seriesOf(record, name, origin);
+  const session = sessionOf(record);
+  const series = reader.identityOf
+    ? textHash(reader.identityOf(record, name))
+    : seriesOf(record, name, origin, session);
   return {
     signal,
     name,
@@ -53,7 +56,7 @@ export function entryOf(record: OtlpRecord, name: string): Entry {
     source: bytesOf(source),
     bytes,
     origin,
-    session: sessionOf(record),
+    session,
     parts: reader.partsOf(record, name, time, origin),
     usage: reader.usageOf(record, name, time),
   };

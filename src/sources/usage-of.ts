@@ -2,10 +2,13 @@ import { METRIC_INTERVAL_MS } from '../calls/unmatched-usage.ts';
 import { USAGE_AMOUNTS, USAGE_RANKS, type Usage, type UsageAmount } from '../calls/usage.ts';
 import type { Attributes } from '../otlp/protobuf/attributes.ts';
 import type { Log, Point, Span } from '../otlp/records.ts';
-import { amount, label, milliseconds } from './coerce.ts';
 import { spanDuration } from './claude-code/parts-of.ts';
+import { amount, label, milliseconds } from './coerce.ts';
 
-const spellings = (own: string, ...others: string[]) => [own, ...[own, ...others].map((name) => `gen_ai.usage.${name}`)];
+const spellings = (own: string, ...others: string[]) => [
+  own,
+  ...[own, ...others].map((name) => `gen_ai.usage.${name}`),
+];
 
 /** Claude Code's name, and those of the `gen_ai` conventions, which the Claude SDK uses and Collectors rename to. */
 const ATTRIBUTES: Record<UsageAmount, readonly string[]> = {
@@ -68,7 +71,11 @@ export function requestOf(record: Span | Log, rank: number, time: number): Usage
 }
 
 /** One amount, summed from a point's start to its time. */
-export function sumOf({ attributes, time, start, value, cumulative }: Point, rank: number, name: UsageAmount): Usage | null {
+export function sumOf(
+  { attributes, time, start, value, cumulative }: Point,
+  rank: number,
+  name: UsageAmount,
+): Usage | null {
   if (amount(value) === null) return null;
   const hasStart = start < time && (cumulative || start > 0);
   const usage: Usage = {

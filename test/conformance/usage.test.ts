@@ -88,15 +88,23 @@ const request = (after, values) => logs([log('api_request', { at: START + after,
 const llm = (n, ended, values) =>
   traces([span('claude_code.llm_request', n, 9, { at: START + ended - 1000, model: 'm', success: true, ...values })]);
 const delta = (after, cost, values) =>
-  metrics([point('claude_code.cost.usage', cost, { at: START + after, since: START + after - MINUTE, model: 'm', ...values })]);
+  metrics([
+    point('claude_code.cost.usage', cost, { at: START + after, since: START + after - MINUTE, model: 'm', ...values }),
+  ]);
 const running = (after, total, values, resource) =>
-  metrics([point('claude_code.cost.usage', total, { at: START + after, since: START, cumulative: true, ...values })], resource);
+  metrics(
+    [point('claude_code.cost.usage', total, { at: START + after, since: START, cumulative: true, ...values })],
+    resource,
+  );
 const sessionless = (who) => ({ ...who, 'session.id': undefined });
 
 /** Each takes the attributes that set its records apart from those of the other cases. */
 const OVERLAPS = {
   'days of metrics without a session, and a later event': [
-    (who) => [...[1, 2, 3].map((day) => delta(day * DAY, 10, sessionless(who))), request(9 * DAY, { ...who, cost_usd: 0.5 })],
+    (who) => [
+      ...[1, 2, 3].map((day) => delta(day * DAY, 10, sessionless(who))),
+      request(9 * DAY, { ...who, cost_usd: 0.5 }),
+    ],
     { requests: 1, cost_usd: 30.5 },
   ],
   'metrics that lost their session id': [
@@ -108,11 +116,19 @@ const OVERLAPS = {
     { requests: 1, cost_usd: 2, cost_unknown: 0, input_tokens: 10 },
   ],
   'events that stop while metrics go on': [
-    (who) => [request(MINUTE, { ...who, request_id: 'a', cost_usd: 1 }), delta(MINUTE, 1, who), delta(2 * MINUTE, 5, who)],
+    (who) => [
+      request(MINUTE, { ...who, request_id: 'a', cost_usd: 1 }),
+      delta(MINUTE, 1, who),
+      delta(2 * MINUTE, 5, who),
+    ],
     { requests: 1, cost_usd: 6 },
   ],
   'an event that was lost': [
-    (who) => [request(9000, { ...who, cost_usd: 1 }), delta(MINUTE, 1.5, who), delta(MINUTE, 1, { ...who, query_source: 'subagent' })],
+    (who) => [
+      request(9000, { ...who, cost_usd: 1 }),
+      delta(MINUTE, 1.5, who),
+      delta(MINUTE, 1, { ...who, query_source: 'subagent' }),
+    ],
     { requests: 1, cost_usd: 2.5 },
   ],
   'a model that the metric names otherwise': [
@@ -122,14 +138,24 @@ const OVERLAPS = {
   'a cumulative series across a night': [
     (who) => [
       ...[1, 3].map((n) => request(n * 30_000, { ...who, request_id: `r${n}`, cost_usd: 1 })),
-      ...[[MINUTE, 1], [DAY, 2], [DAY + MINUTE, 6], [DAY + 2 * MINUTE, 6]].map(([after, total]) => running(after, total, who)),
+      ...[
+        [MINUTE, 1],
+        [DAY, 2],
+        [DAY + MINUTE, 6],
+        [DAY + 2 * MINUTE, 6],
+      ].map(([after, total]) => running(after, total, who)),
     ],
     { requests: 2, cost_usd: 6 },
   ],
   'a cumulative series through two Collectors that stamp it': [
     (who) =>
       [1, 2, 3, 4].map((n) =>
-        running(n * MINUTE, n, { ...who, 'k8s.pod.name': `pod-${n % 2}`, cluster: `c${n}` }, { 'host.name': `h${n % 2}` }),
+        running(
+          n * MINUTE,
+          n,
+          { ...who, 'k8s.pod.name': `pod-${n % 2}`, cluster: `c${n}` },
+          { 'host.name': `h${n % 2}` },
+        ),
       ),
     { cost_usd: 4 },
   ],
@@ -146,7 +172,11 @@ const OVERLAPS = {
     { cost_usd: 7 },
   ],
   'a request id on only some spans': [
-    (who) => [llm(1, 0, { ...who, cost_usd: 2 }), llm(2, 500, { ...who, cost_usd: 2 }), llm(3, MINUTE, { ...who, cost_usd: 1, request_id: 'a' })],
+    (who) => [
+      llm(1, 0, { ...who, cost_usd: 2 }),
+      llm(2, 500, { ...who, cost_usd: 2 }),
+      llm(3, MINUTE, { ...who, cost_usd: 1, request_id: 'a' }),
+    ],
     { requests: 3, cost_usd: 5 },
   ],
   'events and spans, with an id on neither or on one': [
@@ -159,7 +189,12 @@ const OVERLAPS = {
   ],
   'tokens that a Collector renamed': [
     (who) => [
-      request(0, { ...who, 'gen_ai.usage.input_tokens': '120', 'gen_ai.usage.output_tokens': '40', 'gen_ai.usage.cache_read_tokens': 900 }),
+      request(0, {
+        ...who,
+        'gen_ai.usage.input_tokens': '120',
+        'gen_ai.usage.output_tokens': '40',
+        'gen_ai.usage.cache_read_tokens': 900,
+      }),
       llm(1, MINUTE, { ...who, 'gen_ai.usage.input_tokens': 1020, 'gen_ai.usage.cache_read.input_tokens': 900 }),
     ],
     { requests: 2, input_tokens: 240, output_tokens: 40, cache_read_tokens: 1800 },
@@ -177,7 +212,11 @@ test.each(Object.keys(OVERLAPS))('counts once, in either order: %s', async (name
 
 test('what the events lack goes to the model that lacks it', async () => {
   const who = { 'session.id': 'two-models' };
-  await service.send(delta(MINUTE, 1, { ...who, model: 'a' }), delta(MINUTE, 3, who), request(9000, { ...who, cost_usd: 3 }));
+  await service.send(
+    delta(MINUTE, 1, { ...who, model: 'a' }),
+    delta(MINUTE, 3, who),
+    request(9000, { ...who, cost_usd: 3 }),
+  );
   expect((await service.get('/usage?session_id=two-models&group_by=model')).rows).toMatchObject([
     { model: 'm', requests: 1, cost_usd: 3 },
     { model: 'a', requests: null, cost_usd: 1 },

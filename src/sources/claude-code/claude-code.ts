@@ -1,9 +1,9 @@
 import { remembered } from '../../calls/remembered.ts';
 import { USAGE_RANKS, type Usage, type UsageAmount } from '../../calls/usage.ts';
-import { requestOf, requestOfSpan, sumOf } from '../usage-of.ts';
 import type { OtlpRecord } from '../../otlp/records.ts';
 import { label } from '../coerce.ts';
 import type { RecordSource } from '../record-source.ts';
+import { requestOf, requestOfSpan, sumOf } from '../usage-of.ts';
 import { partsOf } from './parts-of.ts';
 
 export const CLAUDE_CODE = 'claude_code.';

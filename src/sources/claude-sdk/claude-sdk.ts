@@ -1,6 +1,6 @@
-import { requestOfSpan } from '../usage-of.ts';
 import { label } from '../coerce.ts';
 import type { RecordSource } from '../record-source.ts';
+import { requestOfSpan } from '../usage-of.ts';
 import { sdkPartsOf } from './sdk-parts.ts';
 
 export const CLAUDE_SDK = 'anthropic.';

@@ -1,12 +1,12 @@
 import type { Origin } from '../../calls/origin.ts';
 import { type AddressedPart, emptyPart, type Part, type PartKind } from '../../calls/part.ts';
 import { USAGE_RANKS } from '../../calls/usage.ts';
-import { requestOf } from '../usage-of.ts';
 import type { OtlpRecord } from '../../otlp/records.ts';
 import { readFailure } from '../claude-code/meaning.ts';
 import { readCommand, readShared } from '../claude-code/parts-of.ts';
 import { known, label, milliseconds, truth } from '../coerce.ts';
 import type { RecordSource } from '../record-source.ts';
+import { requestOf } from '../usage-of.ts';
 
 // The events that a transcript is archived as: events.ts writes them, and this reads them.
 export const TRANSCRIPT_CALL = 'transcript.call';

@@ -44,7 +44,5 @@ export async function tallyUsage(
 
 export function listRequests(connection: Connection, generation: number, selection: Selection, limit: number) {
   const where = factsWhere(generation, { ...selection, search: undefined });
-  return connection.rows<StoredRequest>(
-    queryFile('clickhouse/requests', { where, limit }),
-  );
+  return connection.rows<StoredRequest>(queryFile('clickhouse/requests', { where, limit }));
 }

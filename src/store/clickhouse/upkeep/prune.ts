@@ -57,7 +57,8 @@ async function removeSealed(connection: Connection, { generation, watermark }: S
   }
   const sessions = connection.local('sessions');
   await connection.remove('sessions', queryFile('clickhouse/ended-sessions', { sessions, watermark }));
-  for (const table of ['pieces', 'unmatched_usage', 'retired', 'records']) await connection.remove(table, sql`time < ${watermark}`);
+  for (const table of ['pieces', 'unmatched_usage', 'retired', 'records'])
+    await connection.remove(table, sql`time < ${watermark}`);
 }
 
 /** Drops the command text of a day. The class derived from it stays. Writers drop it from late records themselves. */

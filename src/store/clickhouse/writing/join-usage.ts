@@ -49,20 +49,31 @@ export async function saveUsage(
 ): Promise<void> {
   const requests: object[] = [];
   const unmatched: Row[][] = [];
-  const groups = grouped(pieces, (piece) => (usageGroup(piece) === null ? piece : `${piece.session} ${usageGroup(piece)}`));
+  const groups = grouped(pieces, (piece) =>
+    usageGroup(piece) === null ? piece : `${piece.session} ${usageGroup(piece)}`,
+  );
   for (const members of groups.values()) {
     const fresh = members.filter((piece) => changed.has(piece)).map(rowOf);
     const stored = members.filter((piece) => !changed.has(piece)).map(rowOf);
     const all = [...fresh, ...stored].sort((a, b) => (a.resource < b.resource ? -1 : 1));
     if (all[0]?.request_id) {
       const row = { ...all.reduce(mergeRequests), is_request: 1, priced: 0, revision: all.length };
-      requests.push(...factRows(generation, row, all.map(({ time }) => time)));
+      requests.push(
+        ...factRows(
+          generation,
+          row,
+          all.map(({ time }) => time),
+        ),
+      );
     } else unmatched.push(all[0]?.total === null ? fresh : risesOf(fresh, stored, watermark));
   }
   await Promise.all([
     connection.insert('usage', requests),
     // A writer who knows more points of a series finds a later one before this one.
-    connection.insert('unmatched_usage', unmatched.flat().map((row) => ({ ...row, generation, revision: Math.floor(beginningOf(row)) }))),
+    connection.insert(
+      'unmatched_usage',
+      unmatched.flat().map((row) => ({ ...row, generation, revision: Math.floor(beginningOf(row)) })),
+    ),
   ]);
 
   const touched = pieces.filter((piece) => changed.has(piece) || piece.usage.request_id !== null);
@@ -82,7 +93,11 @@ async function recount(connection: Connection, generation: number, scopes: [numb
     return dueRange(times[0] as number, times.at(-1) as number);
   });
   const revision = await connection.value(sql`SELECT toUnixTimestamp64Micro(now64(6))`);
-  const slots = { scopes: scopes.map(([scope]) => scope), from: ranges.map(({ from }) => from), to: ranges.map(({ to }) => to) };
+  const slots = {
+    scopes: scopes.map(([scope]) => scope),
+    from: ranges.map(({ from }) => from),
+    to: ranges.map(({ to }) => to),
+  };
   const due = await connection.rows<Row>(queryFile('clickhouse/due-usage', { generation, ...slots }));
   if (due.length === 0) return;
 

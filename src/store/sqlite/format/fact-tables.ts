@@ -13,7 +13,12 @@ export const FACT_TABLES = {
     dimensions: Object.keys(TRAIT_DIMENSIONS),
     figures: [...SUMMED_FIELDS],
   },
-  usage: { kind: 'model', lookup: 'models', dimensions: ['model'], figures: ['is_request', 'priced', ...USAGE_AMOUNTS] },
+  usage: {
+    kind: 'model',
+    lookup: 'models',
+    dimensions: ['model'],
+    figures: ['is_request', 'priced', ...USAGE_AMOUNTS],
+  },
 } satisfies Record<string, { kind: string; lookup: string; dimensions: string[]; figures: string[] }>;
 
 export type FactTable = keyof typeof FACT_TABLES;

@@ -91,7 +91,9 @@ function removeScope(connection: Connection, lookups: Lookups, { session, user }
       if (table !== 'waiting_parts') derivation.stale.mark(table, time);
     }
   }
-  const unmatched = connection.prepare<{ origin: number }>('DELETE FROM unmatched_usage WHERE scope = ? RETURNING origin');
+  const unmatched = connection.prepare<{ origin: number }>(
+    'DELETE FROM unmatched_usage WHERE scope = ? RETURNING origin',
+  );
   for (const { origin } of unmatched.all(id || personScope(user))) origins.add(origin);
   const removed = connection.row<[number]>('DELETE FROM sessions WHERE id = ? RETURNING origin', id);
   if (removed) origins.add(removed[0]);

@@ -92,7 +92,9 @@ export class UsageWriter {
 
   #recount(scope: number, user: string | null, due: readonly Row[]): void {
     const { from, to } = coverRange(due);
-    const stored = this.#connection.prepare<Counted>(scope > 0 ? OF_SESSION : OF_PERSON).all(scope > 0 ? scope : user, from, to);
+    const stored = this.#connection
+      .prepare<Counted>(scope > 0 ? OF_SESSION : OF_PERSON)
+      .all(scope > 0 ? scope : user, from, to);
     const before = new Map(stored.map((row) => [row.key, row]));
     const after = new Map(countUnmatched(due, stored).map((row) => [row.key, row]));
     for (const { key, time } of due) {
