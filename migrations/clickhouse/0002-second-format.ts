@@ -47,5 +47,7 @@ export async function up(schema: Schema): Promise<void> {
   await schema.alterTable('usage', [...added('UInt8 DEFAULT rank > 0', 'is_request'), ...added('UInt32', 'priced')]);
   await schema.createTable('unmatched_usage', UNMATCHED_USAGE);
   await schema.run(CANCEL_OUTRANKED_USAGE);
+  // -1 marks a record under a fingerprint of format 1. The upgrade's copy of it has that fingerprint here, and others 0.
+  await schema.alterTable('records', added('Int64 DEFAULT -1 CODEC(ZSTD)', 'replaces'));
   await schema.alterTable('pieces', added(TEXT, 'subject', 'cwd'));
 }

@@ -41,7 +41,13 @@ const STATEMENTS = [
   `UPDATE blocks SET columns = 'time,origin,model,is_request,cost_usd,input_tokens,output_tokens,cache_read_tokens,cache_creation_tokens'
     WHERE facts = 'usage'`,
 
+  // The rest is filled in from the archive while the service runs.
+  "INSERT INTO settings SELECT 'is_upgrading', 1 FROM archive LIMIT 1",
+  'CREATE TABLE old_minutes (time INTEGER PRIMARY KEY)',
+  'INSERT INTO old_minutes SELECT DISTINCT time FROM seen',
+
   // Users are now compared exactly.
+  "UPDATE origins SET user = lower(user) WHERE user != lower(user) AND user NOT GLOB 'user_[0-9][0-9]*'",
   'CREATE TEMP TABLE exact_roster AS SELECT * FROM roster',
   'DROP TABLE roster',
   'CREATE TABLE roster (user TEXT PRIMARY KEY, team TEXT NOT NULL) WITHOUT ROWID',

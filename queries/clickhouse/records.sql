@@ -1,5 +1,5 @@
 -- Archived records, each once. The last to lose its command text stands for the others.
-SELECT signal, time, resource, scope, bytes
+SELECT signal, time, fingerprint, replaces, resource, scope, bytes
 FROM records
 WHERE {{where}}
 ORDER BY signal, name, time, fingerprint, is_commandless DESC

@@ -53,11 +53,15 @@ export async function withWriter<T>(config: Config, use: (store: StoreWriter) =>
     setRoster: patient(store.setRoster),
     restore: patient(store.restore),
     rebuild: patient(store.rebuild),
+    upgrade: patient(store.upgrade),
   }).finally(() => store.close());
 }
 
-/** For work that would be pointless on a new store, where a mistyped name should not create one. */
+/** For work that would be pointless on a new store, where a mistyped name should not create one. It first ends an upgrade. */
 export async function withExistingWriter<T>(config: Config, use: (store: StoreWriter) => Promise<T>): Promise<T> {
   await withReader(config, async () => {});
-  return withWriter(config, use);
+  return withWriter(config, async (store) => {
+    while (await store.upgrade());
+    return use(store);
+  });
 }

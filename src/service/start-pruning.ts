@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
 import type { Config } from '../config/options.ts';
@@ -25,7 +26,13 @@ const storedClock = (config: Config, now: number) =>
   });
 
 /** Applies retention, if any is set, until the function that it resolves with is called. */
-export async function startPruning(store: StoreWriter, config: Config, now: () => number, log: FastifyBaseLogger) {
+export async function startPruning(
+  store: StoreWriter,
+  config: Config,
+  now: () => number,
+  log: FastifyBaseLogger,
+  upgraded: Promise<unknown>,
+) {
   if (!config.retain_commands_days && !config.retain_calls_days) {
     // Left standing, it would take the time without retention for a jump.
     const [stored] = await withReader(config, (reader) => reader.documents(RETENTION_CLOCK.kind));
@@ -59,6 +66,8 @@ export async function startPruning(store: StoreWriter, config: Config, now: () =
   }
   await tick();
   const pruning = (async () => {
+    // A day that is sealed before the upgrade has reached it would lack the new measures for good.
+    await Promise.race([upgraded, once(stop.signal, 'abort')]);
     while (!stop.signal.aborted) {
       await prune().catch((error) => log.error({ err: error }, 'a step of retention failed, and will be tried again'));
       await rest(IDLE_MS);

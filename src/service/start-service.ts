@@ -22,6 +22,7 @@ import { decidePrivacy, followPrivacy, obeyPrivacy } from './kept-privacy.ts';
 import { assertFree, listen, portsOf } from './listen.ts';
 import { openConfiguredWriter } from './open-configured.ts';
 import { startPruning } from './start-pruning.ts';
+import { startUpgrade } from './start-upgrade.ts';
 import { addHealthRoutes, StoreHealth } from './store-health.ts';
 import { tlsOf } from './tls-of.ts';
 
@@ -77,7 +78,11 @@ export async function startService(config: Config, now: () => number = Date.now)
     ingest.on('failed', (error) => health.failed(error)).on('committed', () => health.stored());
     // The roster comes first, because retention seals each day with the teams that it finds.
     if (config.roster) closers.push(await followRoster(config.roster, privacy.pseudonymKey, store, app.log));
-    if (config.role === 'main') closers.push(await startPruning(store, config, now, app.log));
+    if (config.role === 'main') {
+      const upgrade = startUpgrade(store, app.log);
+      closers.push(upgrade.stop);
+      closers.push(await startPruning(store, config, now, app.log, upgrade.tried));
+    }
     await addOpenApi(app);
     await addDashboard(app);
     addHealthRoutes(app, health);

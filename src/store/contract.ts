@@ -33,6 +33,11 @@ export interface StoreWriter {
   rebuild(settings?: Partial<JoinSettings>): Promise<{ records: number }>;
   /** Adds what another store had, where this one lacks it. Rejects if the watermark would pass records of its own. */
   restore(lasting: Lasting): Promise<void>;
+  /**
+   * One step of deriving everything again after a migration, beside reads and writes. Resolves with whether more is left
+   * to do. Let it end before `rebuild`, `prune` or `forget`.
+   */
+  upgrade(): Promise<boolean>;
   /** One small step of retention. Resolves with whether more is left to do. */
   prune(retention: Retention): Promise<boolean>;
   /** Removes the records and all that was made from them, and leaves no copy in free space. Other writers go on. */
@@ -240,6 +245,8 @@ export interface Summary {
   readonly records: readonly { signal: Signal; name: string; count: number; first: number; last: number }[];
   /** Wait and execution spans that belong to no call, because their parent has not arrived. */
   readonly unjoinedParts: number;
+  /** How far `upgrade` has come, from 0 to 1; null when there is nothing to do. */
+  readonly upgradedShare: number | null;
   readonly bytes: number;
   /** What the system says of the store's disk, where it can be asked. */
   readonly fault?: Fault | undefined;

@@ -52,7 +52,7 @@ export function limitedReader(store: StoreReader, { filters, aggregates }: Limit
 
 /** The service's counts are the company's. In place of its records stand the days on which the token sees calls. */
 async function limitedSummary(store: StoreReader, tallyCalls: TallyOf<Tally>): Promise<Summary> {
-  const { settings, counters } = await store.summary();
+  const { upgradedShare, settings, counters } = await store.summary();
   const { groups } = await tallyCalls(
     { ...ALL_TIME, filters: [] },
     { by: [], buckets: { interval: 'day', zone: 'UTC' } },
@@ -71,6 +71,7 @@ async function limitedSummary(store: StoreReader, tallyCalls: TallyOf<Tally>): P
     counters: Object.fromEntries(Object.entries(counters).filter(([name]) => name === GENERATED_COUNTER)),
     records: count > 0 ? [calls] : [],
     unjoinedParts: 0,
+    upgradedShare,
     bytes: 0,
   };
 }

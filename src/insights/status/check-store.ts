@@ -4,8 +4,8 @@ import { RETENTION_CLOCK, UNSCRUBBED } from '../../store/own-documents.ts';
 import { isFarOff, probationOf, type RetentionClock } from '../../store/retention-clock.ts';
 import { DAY } from '../../store/tallies/time-buckets.ts';
 import { isoTime } from '../asking/time-range.ts';
-import { counted } from '../rows/in-words.ts';
-import type { Finding } from './finding.ts';
+import { counted, formatRate } from '../rows/in-words.ts';
+import type { Check, Finding } from './finding.ts';
 
 /** What the store itself needs from whoever runs it. */
 export async function storeFindings(store: StoreReader): Promise<Finding[]> {
@@ -42,6 +42,18 @@ export async function storeFindings(store: StoreReader): Promise<Finding[]> {
   }
   return findings;
 }
+
+export const checkUpgrade: Check = ({ summary: { upgradedShare } }) =>
+  upgradedShare === null
+    ? []
+    : [
+        {
+          code: 'upgrading',
+          level: 'note',
+          message: `Stored history is being upgraded (${formatRate(upgradedShare)} done). Until then its time lost and other new fields are unknown.`,
+          fix: 'Leave the service running, or run `toolscope rebuild`.',
+        },
+      ];
 
 export function describeDamage(damaged: readonly Damage[]): string {
   const named = damaged

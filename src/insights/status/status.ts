@@ -16,11 +16,18 @@ import { checkCommands, checkSignals } from './check-clients.ts';
 import { checkDelivery, rejections } from './check-delivery.ts';
 import { checkLimits } from './check-limits.ts';
 import { checkSdkContent } from './check-sdk-content.ts';
-import { faultFinding, storeFindings } from './check-store.ts';
+import { checkUpgrade, faultFinding, storeFindings } from './check-store.ts';
 import { Coverage, coverageFindings, coverageOf } from './coverage.ts';
 import { type Check, Finding } from './finding.ts';
 
-const CHECKS: readonly Check[] = [checkLimits, checkDelivery, checkSignals, checkCommands, checkSdkContent];
+const CHECKS: readonly Check[] = [
+  checkUpgrade,
+  checkLimits,
+  checkDelivery,
+  checkSignals,
+  checkCommands,
+  checkSdkContent,
+];
 const TOO_MANY_VALUES: Finding = {
   code: 'too_many_values',
   level: 'problem',
@@ -76,6 +83,7 @@ export const status = question({
     unjoined_parts: overall('Spans that wait for their tool span'),
     database_bytes: overall('The size of the store'),
     ...each(JOIN_SETTING_NAMES, Type.Number()),
+    upgrade_progress: nullable(Type.Number(), 'From 0 to 1, while new fields are filled in from the archive'),
     retained_from: nullable(Time, 'Retention has removed the calls before this'),
     coverage: nullable(Coverage, 'Who is missing, if there is a roster and the token may see people'),
     rows: Type.Array(
@@ -118,6 +126,7 @@ export const status = question({
       unjoined_parts: unlessLimited(summary.unjoinedParts),
       database_bytes: unlessLimited(summary.bytes),
       ...summary.settings,
+      upgrade_progress: summary.upgradedShare,
       retained_from: watermark > 0 ? isoTime(watermark) : null,
       coverage,
       rows: (limits ? [] : summary.records).map((row) => ({

@@ -18,6 +18,8 @@ export interface State {
   /** The one that a rebuild is making. Writes go to both. */
   readonly next: Generation | null;
   readonly lastGeneration: number;
+  /** See `Summary`. */
+  readonly upgradedShare: number | null;
   /** Writes before this are refused. It runs ahead of the watermark while a day is being sealed. */
   readonly closed: number;
   readonly watermark: number;
@@ -34,6 +36,7 @@ const DEFAULTS: Omit<State, 'generation'> = {
   cluster: null,
   next: null,
   lastGeneration: 1,
+  upgradedShare: null,
   closed: 0,
   watermark: 0,
   commandsBefore: 0,

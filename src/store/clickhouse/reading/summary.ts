@@ -21,6 +21,7 @@ export async function summarise(connection: Connection, state: State): Promise<S
     settings: state.generation.settings,
     counters: await readCounters(connection, state),
     records: [...records].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, counted]) => counted),
+    upgradedShare: state.upgradedShare,
     unjoinedParts: Math.max(0, unjoined),
     bytes: await connection.value(
       sql`SELECT sum(bytes_on_disk) FROM ${parts} WHERE active AND database = ${connection.database}`,

@@ -84,10 +84,14 @@ async function makeDurable(connection: Connection): Promise<void> {
 /** Format 1 had one setting, under another name. A rebuild that it began is given up. */
 function fromFirstFormat({ generation }: State, settings: JoinSettings): Partial<State> {
   const { minPromptMs } = generation.settings as unknown as { minPromptMs: number };
-  return { generation: { ...generation, settings: { ...settings, min_prompt_ms: minPromptMs } }, next: null };
+  return {
+    generation: { ...generation, settings: { ...settings, min_prompt_ms: minPromptMs } },
+    next: null,
+    upgradedShare: 0,
+  };
 }
 
-function schemaOf(connection: Connection): Schema {
+export function schemaOf(connection: Connection): Schema {
   const { cluster, database, onCluster } = connection;
   const comment = sql`COMMENT ${sql.lit(MARK)}`;
   return {

@@ -14,9 +14,9 @@ const DERIVED_TABLES = ['pieces', 'calls', 'usage', 'unmatched_usage', 'sessions
 
 /**
  * Makes the next generation of the derived tables while the present one is read, and writers fill both. If it is
- * killed nothing is lost, and the next rebuild clears up.
+ * killed nothing is lost, and the next rebuild clears up. Yields how many records it has done.
  */
-export async function rebuild(connection: Connection, settings?: Partial<JoinSettings>) {
+export async function* rebuildSteps(connection: Connection, settings?: Partial<JoinSettings>): AsyncGenerator<number> {
   const state = await readState(connection);
   const { generation, lastGeneration, watermark } = state;
   // If retention is midway, only the present tables tell which later records belong to its sealed calls.
@@ -34,11 +34,17 @@ export async function rebuild(connection: Connection, settings?: Partial<JoinSet
     await checkStillWanted();
     await derive(connection, next, state, entries);
     records += entries.length;
+    yield records;
   }
   await rollUp(connection, next.id);
   await checkStillWanted();
   await changeState(connection, { generation: next, next: null });
   await dropOldGenerations(connection, next.id);
+}
+
+export async function rebuild(connection: Connection, settings?: Partial<JoinSettings>) {
+  let records = 0;
+  for await (records of rebuildSteps(connection, settings));
   return { records };
 }
 

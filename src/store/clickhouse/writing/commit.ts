@@ -3,8 +3,10 @@ import { RECORD_LIMITS } from '../../../calls/limits.ts';
 import { isSdkPart } from '../../../calls/sdk/join-sdk-parts.ts';
 import { type Rejections, reject } from '../../../otlp/rejections.ts';
 import type { Entry } from '../../../sources/entry.ts';
-import { DUPLICATES_COUNTER, rejectedCounter, TOO_MANY_PARTS, TOO_OLD } from '../../refused-entries.ts';
-import { archive, foundIn, recordId } from '../archive.ts';
+import { counterRises } from '../../group-commit.ts';
+import { TOO_MANY_PARTS, TOO_OLD } from '../../refused-entries.ts';
+import { archive, firstFormatEntries, foundIn, recordId } from '../archive.ts';
+import { distinct, slices } from '../compile.ts';
 import type { Connection } from '../connection.ts';
 import { isPart, type Link, linksOf, piecesOf } from '../format/piece.ts';
 import { underOneState, WRITES_HEED } from '../state.ts';
@@ -21,8 +23,6 @@ export interface Write {
 export async function commitWrites(connection: Connection, writes: readonly Write[]): Promise<Rejections[]> {
   const entries = writes.flatMap((write) => write.entries);
   const { refused, added } = await storeEntries(connection, entries);
-  const counters = new Map<string, number>();
-  const count = (name: string, rise: number) => counters.set(name, (counters.get(name) ?? 0) + rise);
   let duplicates = entries.length - added;
   const rejections = writes.map((write) => {
     const rejected: Rejections = new Map();
@@ -32,15 +32,12 @@ export async function commitWrites(connection: Connection, writes: readonly Writ
       reject(rejected, reason);
       duplicates--;
     }
-    for (const [reason, rise] of rejected) count(rejectedCounter(reason), rise);
-    for (const [name, rise] of Object.entries(write.counts)) count(name, rise);
     return rejected;
   });
-  count(DUPLICATES_COUNTER, duplicates);
-  const rows = [...counters].map(([name, rise]) => ({ name, count: rise, last: Date.now() }));
+  const rises = counterRises(writes, rejections, duplicates);
   await connection.insert(
     'counters',
-    rows.filter((row) => row.count > 0),
+    rises.map(([name, count]) => ({ name, count, last: Date.now() })),
   );
   return rejections;
 }
@@ -61,6 +58,13 @@ export async function storeEntries(connection: Connection, entries: readonly Ent
     if (closed > 0) {
       const late = [...unique.values()].filter(({ time }) => time >= closed);
       for (const id of await foundIn(connection, 'retired', late)) unique.delete(id);
+    }
+    if (state.upgradedShare !== null) {
+      for (const times of slices(distinct([...unique.values()].map(({ time }) => time)))) {
+        for (const old of await firstFormatEntries(connection, sql`time IN ${times}`)) unique.delete(recordId(old));
+      }
+      // The upgrade may have just copied some.
+      for (const id of await foundIn(connection, 'records', [...unique.values()])) archived.add(id);
     }
     const refused = new Map<string, string>();
     const fresh = [...unique].filter(([id, { time }]) => time >= closed && !archived.has(id));

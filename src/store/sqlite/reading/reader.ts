@@ -140,6 +140,7 @@ export class SqliteReader implements StoreReader {
         settings: connection.joinSettings(),
         counters: Object.fromEntries(counters.map(([name, count, last]) => [name, { count, last }])),
         records: connection.all(queryFile('sqlite/archived-records')),
+        upgradedShare: connection.setting('is_upgrading') ? connection.setting('upgraded_share') : null,
         unjoinedParts: one('SELECT count(*) FROM waiting_parts WHERE key IS NULL'),
         bytes: one('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size'),
         fault: cause && faultOf(faultProblem(cause)),

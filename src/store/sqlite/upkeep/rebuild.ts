@@ -10,7 +10,8 @@ import { derive } from '../writing/derivation.ts';
 import { staleHours, summariseHour } from '../writing/summarise-hour.ts';
 import { removeHour } from './prune.ts';
 
-const DERIVED_TABLES = [
+export const DERIVED_TABLES = [
+  'part_fields',
   'origins',
   'traits',
   'models',
@@ -33,9 +34,7 @@ export function rebuild(connection: Connection, settings: Partial<JoinSettings> 
   const old = new Lookups(connection);
   while (removeHour(connection, old));
   for (const table of DERIVED_TABLES) connection.db.exec(`DELETE FROM ${table}`);
-  // A call that was cleared of its command may have a later record that still holds it.
-  const cleared = connection.setting('commands_dropped_before');
-  if (cleared > 0) connection.set('commands_dropped_before', cleared - DAY);
+  clearCommandsAgain(connection);
   const lookups = new Lookups(connection);
   const watermark = connection.setting('watermark');
   let records = 0;
@@ -58,4 +57,10 @@ export function rebuild(connection: Connection, settings: Partial<JoinSettings> 
   flush();
   for (const { facts, hour } of staleHours(connection)) summariseHour(connection, facts, hour);
   return { records };
+}
+
+/** A call that was cleared of its command may have a later record that still holds it. */
+export function clearCommandsAgain(connection: Connection): void {
+  const cleared = connection.setting('commands_dropped_before');
+  if (cleared > 0) connection.set('commands_dropped_before', cleared - DAY);
 }

@@ -1,5 +1,6 @@
 import { type Rejections, reject } from '../../../otlp/rejections.ts';
-import { DUPLICATES_COUNTER, rejectedCounter, TOO_MANY_PARTS, TOO_OLD } from '../../refused-entries.ts';
+import { counterRises } from '../../group-commit.ts';
+import { TOO_MANY_PARTS, TOO_OLD } from '../../refused-entries.ts';
 import { HOUR } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
@@ -56,17 +57,12 @@ export function commitWrites(
   }
 
   const archiver = new Archiver(connection);
-  const counters = new Map([[DUPLICATES_COUNTER, duplicates]]);
-  const count = (name: string, rise: number) => counters.set(name, (counters.get(name) ?? 0) + rise);
-  for (const { write, times, rejected } of opened) {
-    for (const piece of write.pieces) archiver.add(piece, times);
-    for (const [reason, rise] of rejected) count(rejectedCounter(reason), rise);
-    for (const [name, rise] of Object.entries(write.counts)) count(name, rise);
-  }
+  for (const { write, times } of opened) for (const piece of write.pieces) archiver.add(piece, times);
   archiver.save();
   lookups.seen.save();
-  for (const [name, rise] of counters) if (rise > 0) connection.prepare(COUNT).run(name, rise, Date.now());
-  return { rejections: opened.map(({ rejected }) => rejected), stale };
+  const rejections = opened.map(({ rejected }) => rejected);
+  for (const rise of counterRises(writes, rejections, duplicates)) connection.prepare(COUNT).run(...rise, Date.now());
+  return { rejections, stale };
 }
 
 /** Finds the entries that are new, and gathers them by session. */

@@ -1,9 +1,13 @@
 import { LRUCache } from 'lru-cache';
+import type { Signal } from '../../../otlp/records.ts';
+import { entriesIn } from '../../chunk-entries.ts';
 import type { Connection } from '../connection.ts';
 import { RecordSet } from '../format/record-set.ts';
+import { readChunk } from './archive.ts';
 
 const SLICE_MS = 60_000;
 const MOST_CACHED_RECORDS = 300_000;
+const CHUNKS = 'SELECT id, signal FROM archive INDEXED BY archive_by_name WHERE last_time >= ? AND first_time < ?';
 
 interface Slice {
   readonly start: number;
@@ -71,6 +75,16 @@ export class Seen {
     const rows = this.#connection.prepare<{ records: Buffer }>('SELECT records FROM seen WHERE time = ?').all(start);
     const records = new RecordSet();
     for (const row of rows) records.read(row.records);
-    return { start, records, saved: records.size, rows: rows.length, hasRemovals: false };
+    const saved = records.size;
+    // Until the upgrade is done, the table may have an earlier format's fingerprints for this minute.
+    if (this.#connection.prepare('DELETE FROM old_minutes WHERE time = ?').run(start).changes > 0) {
+      const chunks = this.#connection.prepare<{ id: number; signal: Signal }>(CHUNKS).all(start, start + SLICE_MS);
+      for (const { time, fingerprint } of chunks.flatMap(({ id, signal }) =>
+        entriesIn(signal, readChunk(this.#connection, id)),
+      )) {
+        if (time >= start && time < start + SLICE_MS) records.add(time - start, fingerprint);
+      }
+    }
+    return { start, records, saved, rows: rows.length, hasRemovals: false };
   }
 }

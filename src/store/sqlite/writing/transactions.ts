@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Rejections } from '../../../otlp/rejections.ts';
 import { Problem } from '../../../runtime/problem.ts';
 import { faultOf, faultProblem, whenUnlocked } from '../../faults.ts';
+import { groupCommit } from '../../group-commit.ts';
 import { type Connection, explain } from '../connection.ts';
 import { diskFault, freeBytes, logBytes } from '../database-file.ts';
 import { Lookups } from '../format/lookup-table.ts';
@@ -23,18 +24,12 @@ const LOG_WAIT_MS = 2000;
 /** Exporters give up after 10 s. */
 const LONGEST_LOG_WAIT_MS = 6000;
 
-interface Queued {
-  readonly write: Write;
-  resolve(rejections: Rejections): void;
-  reject(error: unknown): void;
-}
-
-/** The one writing connection. Writes that arrive during a commit share the next one; between them it summarises. */
+/** The one writing connection. Between commits it summarises. */
 export class Transactions {
   readonly #connection: Connection;
   #lookups: Lookups;
   #dataVersion: unknown;
-  #queue: Queued[] = [];
+  readonly #commits = groupCommit((writes: Write[]) => this.#commit(writes));
   readonly #touched = new Map<string, number>();
   #timer: NodeJS.Timeout | undefined;
   #logWaits = 0;
@@ -51,9 +46,7 @@ export class Transactions {
   }
 
   write(write: Write): Promise<Rejections> {
-    return new Promise((resolve, reject) => {
-      if (this.#queue.push({ write, resolve, reject }) === 1) setImmediate(() => this.#commitQueue());
-    });
+    return this.#commits.write(write);
   }
 
   run<T>(work: (connection: Connection, lookups: Lookups) => T): T {
@@ -127,32 +120,19 @@ export class Transactions {
     }
   }
 
-  close(): void {
-    this.#commitQueue();
+  async close(): Promise<void> {
+    await this.#commits.drained();
     this.#touched.clear();
     this.#summarise(CLOSING_MS);
     clearTimeout(this.#timer);
     this.#connection.db.close();
   }
 
-  #commitQueue(): void {
-    const queued = this.#queue;
-    this.#queue = [];
-    if (queued.length > 0) this.#commit(queued);
-  }
-
-  #commit(queued: readonly Queued[]): void {
-    try {
-      const writes = queued.map((each) => each.write);
-      const { rejections, stale } = this.run((connection, lookups) => commitWrites(connection, lookups, writes));
-      for (const [index, each] of queued.entries()) each.resolve(rejections[index] as Rejections);
-      for (const key of stale) this.#touched.set(key, performance.now());
-      if (stale.length > 0) this.#summariseIn(SETTLE_MS);
-    } catch (error) {
-      // If one write of a group runs into a defect of ours, the others still get through.
-      if (error instanceof Problem || queued.length === 1) for (const each of queued) each.reject(error);
-      else for (const each of queued) this.#commit([each]);
-    }
+  #commit(writes: readonly Write[]): Rejections[] {
+    const { rejections, stale } = this.run((connection, lookups) => commitWrites(connection, lookups, writes));
+    for (const key of stale) this.#touched.set(key, performance.now());
+    if (stale.length > 0) this.#summariseIn(SETTLE_MS);
+    return rejections;
   }
 
   #summariseIn(delay: number): void {

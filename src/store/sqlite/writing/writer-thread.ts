@@ -3,11 +3,13 @@ import type { JoinSettings } from '../../../calls/call.ts';
 import type { Roster } from '../../../calls/person.ts';
 import { serveThread } from '../../../runtime/thread.ts';
 import type { DocumentChange, Erasure, Lasting, Retention } from '../../contract.ts';
+import { inSteps } from '../../in-steps.ts';
 import { openForWriting } from '../open-database.ts';
 import { forget } from '../upkeep/forget.ts';
 import { restore } from '../upkeep/lasting.ts';
 import { pruneStep } from '../upkeep/prune.ts';
 import { rebuild } from '../upkeep/rebuild.ts';
+import { upgrade } from '../upkeep/upgrade.ts';
 import type { Write } from './commit.ts';
 import { Transactions } from './transactions.ts';
 
@@ -39,6 +41,9 @@ const methods = {
   rebuild: async (changed: Partial<JoinSettings> | undefined) =>
     (await open()).reshape((connection) => rebuild(connection, changed)),
   restore: async (lasting: Lasting) => (await open()).run((connection) => restore(connection, lasting)),
+  upgrade: inSteps(async function* () {
+    yield* upgrade(await open());
+  }),
   prune: async (retention: Retention) => {
     const transactions = await open();
     const hasMore = transactions.reshape((connection, lookups) => pruneStep(connection, lookups, retention));

@@ -41,6 +41,7 @@ export async function openSqliteWriter(file: string, settings: JoinSettings): Pr
     setRoster: (roster) => call('setRoster', [roster]),
     rebuild: (changed) => call('rebuild', [changed]),
     restore: (lasting) => call('restore', [lasting]),
+    upgrade: () => call('upgrade', []),
     prune: (retention) => call('prune', [retention]),
     forget: (erasure) => call('forget', [erasure]),
     check() {
