@@ -79,3 +79,32 @@ const placeholders = {
   rows: (random: Random) => `insert into ${random.pick(words)} (id, name) values (default, 'example');\n`.repeat(200),
 };
 type Placeholder = keyof typeof placeholders;
+
+const hosts = ['docs', 'api', 'wiki', 'issues', 'blog', 'forum', 'status', 'packages'].map(
+  (name) => `${name}.example.org`,
+);
+const otherFiles = [
+  'README.md',
+  'Makefile',
+  'docs/guide.md',
+  '.github/workflows/ci.yml',
+  'config/settings.yaml',
+  '.env',
+];
+
+/** What a tool other than Bash acts on, as its input names it. */
+export function pickInput(
+  tool: string,
+  folder: string,
+  stack: Stack,
+  random: Random,
+): Record<string, string> | undefined {
+  if (tool === 'WebFetch') return { url: `https://${random.favour(hosts)}/${random.pick(words)}` };
+  if (tool === 'Skill') return { skill: random.favour(['review', 'commit', 'debug']) };
+  if (tool === 'Agent') return { subagent_type: random.favour(['general-purpose', 'Explore']) };
+  if (tool === 'Grep' || tool === 'Glob') return { path: `${folder}/${dir(random)}` };
+  if (tool === 'Bash') return undefined;
+  return {
+    file_path: `${folder}/${random.chance(0.85) ? placeholders.file(random, stack) : random.favour(otherFiles)}`,
+  };
+}

@@ -1,4 +1,6 @@
+import { pickInput } from '../model/action.ts';
 import type { Call, Execution, Turn } from '../model/session.ts';
+import { Random } from '../random.ts';
 import type { Recorder } from './recorder.ts';
 
 /** The three spans and two events of a call, and the events of hooks around it. */
@@ -32,6 +34,13 @@ function toolParameters(out: Recorder, { command }: Call): string | undefined {
   return JSON.stringify({ bash_command: command.text.split(' ', 1)[0], full_command: command.text, description });
 }
 
+/** Drawn from the call's id, so that it takes nothing from the draws that decide what happens. */
+function inputOf({ quirks, session: { person, repository } }: Recorder, { tool, command, toolUseId }: Call) {
+  if (command || !quirks.sendsCommandText) return undefined;
+  const folder = `/home/${person.email.split('@')[0]}/work/${repository ?? 'scratch'}`;
+  return pickInput(tool, folder, person.team.stack, new Random(Number.parseInt(toolUseId.slice(-7), 16)));
+}
+
 function recordTool(out: Recorder, turn: Turn, call: Call, spanId: string): void {
   const { sendsClass, sendsCommandText } = out.quirks;
   out.spans.push({
@@ -50,6 +59,7 @@ function recordTool(out: Recorder, turn: Turn, call: Call, spanId: string): void
       'gen_ai.tool.name': out.recent(call.tool),
       'gen_ai.conversation.id': conversationOf(out, call),
       full_command: sendsCommandText ? call.command?.text : undefined,
+      file_path: inputOf(out, call)?.file_path,
       bash_command_class: sendsClass ? call.command?.commandClass : undefined,
       bash_argv0: sendsClass ? call.command?.argv0 : undefined,
       agent_id: call.request.subagent?.id,
@@ -141,7 +151,7 @@ function recordResult(out: Recorder, turn: Turn, call: Call, execution: Executio
     duration_ms: String(execution.durationMs),
     error_type: execution.succeeded ? undefined : errorOf(call),
     tool_parameters: parameters,
-    tool_input: parameters && JSON.stringify({ command: command?.text, description }),
+    tool_input: JSON.stringify(parameters ? { command: command?.text, description } : inputOf(out, call)),
     tool_input_size_bytes: String(command ? command.text.length + 60 : out.random.around(200, 1)),
     tool_result_size_bytes: execution.succeeded ? String(out.random.around(700, 1.4)) : undefined,
     decision_source: out.quirks.isTerminal ? permission.source : undefined,

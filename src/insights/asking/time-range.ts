@@ -16,7 +16,7 @@ export function readZone(text = 'UTC'): string {
   throw invalid(`tz "${text}" is not a time zone; use an IANA name such as UTC or Asia/Kolkata`);
 }
 
-function readTime(name: string, text: string, zone: string, now: number): number {
+export function readTime(name: string, text: string, zone: string, now: number): number {
   const ago = text === 'now' ? 0 : readDuration(text);
   if (ago !== undefined) return now - ago;
   // A query string turns the + of an offset into a space.
