@@ -8,6 +8,7 @@ import { mixups } from './sections/mixups.ts';
 import { queries } from './sections/queries.ts';
 import { restart } from './sections/restart.ts';
 import { routes } from './sections/routes.ts';
+import { scan } from './sections/scan.ts';
 
 /** In the order that they run. Those that use the loaded database come after `load`. */
 export const sections: readonly Section[] = [
@@ -19,5 +20,6 @@ export const sections: readonly Section[] = [
   restart,
   advice,
   mixups,
+  scan,
   clickhouse,
 ];

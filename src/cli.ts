@@ -10,7 +10,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program.parseAsync();
+  const isAloneInTerminal = process.argv.length === 2 && process.stdout.isTTY;
+  await program.parseAsync(isAloneInTerminal ? [...process.argv, 'scan'] : process.argv);
 } catch (error) {
   if (!(error instanceof Problem)) throw error;
   console.error(`toolscope: ${printable(error.message)}`);

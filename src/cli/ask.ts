@@ -33,6 +33,11 @@ export function selectionQuery({ from, to, tz, missing, filter = [] }: Selection
   return { ...Object.fromEntries(filters), from, to, tz, missing };
 }
 
+export const searchOf = (query: Query) =>
+  new URLSearchParams(
+    Object.entries(query).flatMap(([name, values]) => [values ?? []].flat().map((value): [string, string] => [name, value])),
+  );
+
 interface Request {
   readonly method: 'GET' | 'POST';
   readonly url: string;
@@ -42,10 +47,7 @@ interface Request {
 
 /** The body of the reply to a route under `/api/v1`, from the service at `url` or else straight from the store. */
 export async function ask(config: Config, path: string, query: Query = {}, body?: unknown): Promise<string> {
-  const pairs = Object.entries(query).flatMap(([name, values]) =>
-    [values ?? []].flat().map((value): [string, string] => [name, value]),
-  );
-  const url = `/api/v1${path}?${new URLSearchParams(pairs)}`;
+  const url = `/api/v1${path}?${searchOf(query)}`;
   const request: Request =
     body === undefined
       ? { method: 'GET', url, headers: {} }

@@ -15,6 +15,7 @@ import { pseudonymOf } from './commands/pseudonym.ts';
 import { rebuild } from './commands/rebuild.ts';
 import { report } from './commands/report.ts';
 import { risks } from './commands/risks.ts';
+import { scan } from './commands/scan.ts';
 import { serve } from './commands/serve.ts';
 import { setup } from './commands/setup.ts';
 import { sql } from './commands/sql.ts';
@@ -23,7 +24,7 @@ import { teams } from './commands/teams.ts';
 import { usage } from './commands/usage.ts';
 
 const GROUPS: Record<string, Command[]> = {
-  'Run:': [serve, setup, env, demo],
+  'Run:': [scan, serve, setup, env, demo],
   'Ask:': [stats, teams, usage, risks, failures, calls, advice, report, doctor, sql],
   'Keep data:': [importFiles, exportArchive, rebuild, backup, forget, pseudonymOf, moveUp],
 };

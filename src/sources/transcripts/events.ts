@@ -87,10 +87,12 @@ export function callEvent({ row, block, identity, time, mode }: CallStart, end?:
 function outcomeOf(time: number, { row, ending, asked, started, ended }: CallEnd): Attributes {
   // Without a start, wait and execution cannot be told apart. A refused call's whole time is its wait.
   const answered = started ?? (ending.decision === 'reject' ? ended : undefined);
-  const reason = ending.source?.startsWith('user_') ? textIn(objectIn(row.permissionDecision).reasonCode) : undefined;
+  const code = textIn(objectIn(row.permissionDecision).reasonCode);
+  const reason = PROMPT_REASONS.find(([start]) => code?.startsWith(start))?.[1];
+  const isDenied = ending.source === 'config' && ending.decision === 'reject' && reason === 'ask_rule';
   return {
     ...ending,
-    prompt_reason: PROMPT_REASONS.find(([start]) => reason?.startsWith(start))?.[1],
+    prompt_reason: ending.source?.startsWith('user_') ? reason : isDenied ? 'deny_rule' : undefined,
     duration_ms: numberIn(ended - time),
     wait_ms: answered && Math.max(0, answered - asked),
     execution_ms: started && numberIn(ended - started),
