@@ -38,7 +38,10 @@ function* rowsOf({ id, repository, entrypoint, turns }: Session): Generator<obje
     gitBranch: 'main',
   });
   for (const { start, mode, requests, calls } of turns) {
-    yield row('user', start, { message: { role: 'user', content: 'Fix the totals of the cart.' }, permissionMode: mode });
+    yield row('user', start, {
+      message: { role: 'user', content: 'Fix the totals of the cart.' },
+      permissionMode: mode,
+    });
     for (const request of requests) {
       const own = calls.filter((call) => call.request === request);
       const time = request.start + request.durationMs;
@@ -46,7 +49,8 @@ function* rowsOf({ id, repository, entrypoint, turns }: Session): Generator<obje
       for (const call of own) yield row('assistant', call.start, replyOf(request, useOf(call)));
       for (const call of own) {
         const started = new Date(call.start + call.permission.waitMs).toISOString();
-        if (call.execution) yield { type: 'call-started', sessionId: id, timestamp: started, toolUseId: call.toolUseId };
+        if (call.execution)
+          yield { type: 'call-started', sessionId: id, timestamp: started, toolUseId: call.toolUseId };
         yield row('user', call.start + call.durationMs, resultOf(call));
       }
     }

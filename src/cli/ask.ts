@@ -35,7 +35,9 @@ export function selectionQuery({ from, to, tz, missing, filter = [] }: Selection
 
 export const searchOf = (query: Query) =>
   new URLSearchParams(
-    Object.entries(query).flatMap(([name, values]) => [values ?? []].flat().map((value): [string, string] => [name, value])),
+    Object.entries(query).flatMap(([name, values]) =>
+      [values ?? []].flat().map((value): [string, string] => [name, value]),
+    ),
   );
 
 interface Request {

@@ -56,7 +56,9 @@ function timeLost({ total, transcripts }: Scan): string {
 }
 
 function classes({ rows }: Scan): string {
-  const shown = rows.toSorted((a, b) => (b.lost_ms ?? 0) - (a.lost_ms ?? 0) || b.calls - a.calls).slice(0, MOST.classes);
+  const shown = rows
+    .toSorted((a, b) => (b.lost_ms ?? 0) - (a.lost_ms ?? 0) || b.calls - a.calls)
+    .slice(0, MOST.classes);
   return sections({
     titles: ['class or tool', '>calls', '>prompted', '>failed', '>time lost', ''],
     rows: shown.map((row) => [
@@ -95,7 +97,9 @@ function failed({ failures: { rows, total } }: Scan): string[] {
 function rules({ advice: { rows, removed, thresholds }, total }: Scan, again: string): string[] {
   if (total.prompts === 0) return [];
   if (rows.length === 0)
-    return [`No rule yet: one needs ${counted(thresholds.min_prompts, 'approval')} of the same safe call, and no refusal.`];
+    return [
+      `No rule yet: one needs ${counted(thresholds.min_prompts, 'approval')} of the same safe call, and no refusal.`,
+    ];
   const table = sections({
     titles: ['rule that would help', '>prompts', '>time lost', 'evidence'],
     rows: rows

@@ -8,7 +8,7 @@ import { privacyOf } from '../../config/privacy-of.ts';
 import { serviceUrl } from '../../config/service-url.ts';
 import type { FoundFiles } from '../../ingest/files/find-files.ts';
 import type { Stats } from '../../insights/stats.ts';
-import { askJson, type Query, searchOf, type SelectionFlags, selectionFlags, selectionQuery } from '../ask.ts';
+import { askJson, type Query, type SelectionFlags, searchOf, selectionFlags, selectionQuery } from '../ask.ts';
 import { command } from '../command.ts';
 import { needsTokens, newToken } from '../own-token.ts';
 import { noTranscripts, skippedInWords, watchReading } from '../reading-files.ts';
@@ -40,11 +40,15 @@ export const scan = command<Flags>({
       console.error(where);
     }
     // Nothing else of the user's settings applies: transcripts must reach no lasting store or destination.
-    const config = loadConfig({ db: join(throwAwayFolder(), 'scan.db'), http_port: 0, grpc_port: 0, drop_commands, programs }, {});
+    const config = loadConfig(
+      { db: join(throwAwayFolder(), 'scan.db'), http_port: 0, grpc_port: 0, drop_commands, programs },
+      {},
+    );
     const skipped = await read(config, found);
     const answers = { transcripts: found.transcripts.length, skipped, ...(await ask(config, query, flags.personal)) };
     console.log(flags.json ? JSON.stringify(answers) : scanText(answers, commandFor(flags, paths)));
-    if (!flags.json && skippedInWords(skipped).length > 0) console.error(`Skipped ${skippedInWords(skipped).join(', ')}.`);
+    if (!flags.json && skippedInWords(skipped).length > 0)
+      console.error(`Skipped ${skippedInWords(skipped).join(', ')}.`);
     if (flags.open) await showDashboard(config, query);
   },
 });
@@ -66,7 +70,9 @@ async function read(config: Config, found: FoundFiles) {
   ]);
   const watcher = watchReading(found);
   const files = found.transcripts.map(({ path }) => path);
-  const { skipped } = await withWriter(config, (store) => importTranscripts(store, privacyOf(config, null), { files }, watcher));
+  const { skipped } = await withWriter(config, (store) =>
+    importTranscripts(store, privacyOf(config, null), { files }, watcher),
+  );
   watcher.clear();
   return skipped;
 }
@@ -79,7 +85,10 @@ async function ask(config: Config, query: Query, personal: boolean): Promise<Omi
   const settings = settingsInForce();
   for (const { fault } of settings) if (fault) console.error(printable(fault));
   const layers = layersOf(settings.filter(({ fault }) => !fault));
-  const { total, rows } = await askJson<Stats>(config, '/stats', { ...query, group_by: 'tool_name,bash_command_class' });
+  const { total, rows } = await askJson<Stats>(config, '/stats', {
+    ...query,
+    group_by: 'tool_name,bash_command_class',
+  });
   const { from, to, tz, missing = [], ...filters } = query;
   const selectsRequests = [missing, Object.keys(filters)].flat().every((name) => name in USAGE_DIMENSIONS);
   return {
@@ -98,17 +107,22 @@ function commandFor({ from, to, tz, filter = [], missing = [], personal }: Flags
     [values].flat().flatMap((value) => [`--${name}`, value]),
   );
   const quoted = (word: string) => (/^[\w./:=@+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  return printable(['toolscope', 'scan', ...paths, ...given, ...(personal ? [] : ['--no-personal'])].map(quoted).join(' '));
+  return printable(
+    ['toolscope', 'scan', ...paths, ...given, ...(personal ? [] : ['--no-personal'])].map(quoted).join(' '),
+  );
 }
 
 async function showDashboard(own: Config, query: Query): Promise<void> {
-  const [{ startService }, { default: open }] = await Promise.all([import('../../service/start-service.ts'), import('open')]);
+  const [{ startService }, { default: open }] = await Promise.all([
+    import('../../service/start-service.ts'),
+    import('open'),
+  ]);
   const token = needsTokens(own) ? newToken() : undefined;
   const config = { ...own, ingest_token: [newToken()], ...(token && { read_token: [token] }) };
   for (const signal of STOP_SIGNALS) process.off(signal, quit);
   const stopped = untilStopped();
   const { httpPort, close } = await startService(config);
-  const url = `${serviceUrl({ ...config, http_port: httpPort })}/#/?${searchOf(query)}`.replace(/#\/\?$/, '');
+  const url = `${serviceUrl({ ...config, http_port: httpPort })}/#/?${searchOf({ ...query, from: query.from ?? 'all' })}`;
   console.error(`\nThe dashboard is at ${url} until you press Ctrl-C.${token ? ` Its token is ${token}` : ''}`);
   // Without a browser, the address is still there to copy.
   await open(url).catch(() => {});

@@ -17,8 +17,8 @@ const PROGRAM = 'toolscope.bash_argv0';
 const PURPOSE = 'toolscope.purpose';
 const RISKS = 'toolscope.risks';
 const HIDDEN_BY = 'toolscope.outcome_hidden_by';
-const CAUSE = 'toolscope.failure_cause';
-const EXIT_CODE = 'toolscope.exit_code';
+export const CAUSE = 'toolscope.failure_cause';
+export const EXIT_CODE = 'toolscope.exit_code';
 
 interface Derived {
   readonly commandClass: string | null;

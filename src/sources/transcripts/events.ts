@@ -1,7 +1,9 @@
 import { ProtobufLogsSerializer } from '@opentelemetry/otlp-transformer';
+import { failureOf } from '../../shell/meaning/failure-of.ts';
 import { CLAUDE_CODE } from '../claude-code/claude-code.ts';
+import { CAUSE, EXIT_CODE } from '../claude-code/meaning.ts';
 import { hostOf, isShell, subjectKeyOf } from '../claude-code/tool-input.ts';
-import type { Ending } from './ending.ts';
+import { type Ending, outputOf } from './ending.ts';
 import { numberIn, objectIn, type Row, textIn } from './rows.ts';
 import { ROW, TRANSCRIPT_CALL, TRANSCRIPT_COST, TRANSCRIPT_REQUEST } from './transcripts.ts';
 
@@ -71,6 +73,11 @@ function actedOn(tool: string | undefined, input: Row): Attributes {
 
 export function callEvent({ row, block, identity, time, mode }: CallStart, end?: CallEnd): TranscriptEvent {
   const tool = textIn(block.name);
+  const input = objectIn(end?.input ?? block.input);
+  const failure =
+    end?.ending.success === false
+      ? failureOf(tool ?? null, textIn(input.command) ?? null, outputOf(end.result))
+      : undefined;
   const attributes = {
     ...whereFrom(row),
     [ROW]: end ? `${identity}:ended` : identity,
@@ -78,8 +85,10 @@ export function callEvent({ row, block, identity, time, mode }: CallStart, end?:
     tool_name: tool,
     permission_mode: mode,
     cwd: textIn(row.cwd),
-    ...actedOn(tool, objectIn(end?.input ?? block.input)),
+    ...actedOn(tool, input),
     ...(end && outcomeOf(time, end)),
+    [CAUSE]: failure?.cause ?? undefined,
+    [EXIT_CODE]: failure?.exitCode ?? undefined,
   };
   return { name: TRANSCRIPT_CALL, time, attributes };
 }
