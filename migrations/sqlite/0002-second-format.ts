@@ -22,6 +22,8 @@ const STATEMENTS = [
   ...addColumns('calls', ['lost_ms NUMERIC', 'asked_at NUMERIC', 'exit_code NUMERIC', 'subject TEXT', 'cwd TEXT']),
   'CREATE INDEX prompts_by_session ON calls (session, asked_at) WHERE asked_at IS NOT NULL',
 
+  ...addColumns('sessions', ['origin_time INTEGER']),
+
   'DROP TABLE usage_ranks',
   'ALTER TABLE usage RENAME COLUMN rank TO is_request',
   'ALTER TABLE usage RENAME COLUMN is_event TO rank',

@@ -6,6 +6,8 @@ import type { Origin } from './origin.ts';
 export const BASH = 'Bash';
 /** Its calls have a class too, which is derived from their text. */
 export const POWERSHELL = 'PowerShell';
+/** What the client calls an MCP tool where it does not give its name. */
+export const UNNAMED_MCP_TOOL = 'mcp_tool';
 export const SHELL_TOOLS = [BASH, POWERSHELL];
 
 export type DecidedBy = (typeof FIELDS.decided_by.values)[number];

@@ -60,7 +60,10 @@ export const FIELDS = {
     description: 'person, classifier, hook, config or unknown',
   },
   permission_mode: { type: 'trait', description: 'The permission mode, such as default or auto' },
-  classifier_verdict: { type: 'trait', description: 'allow, block or unavailable' },
+  classifier_verdict: {
+    type: 'trait',
+    description: 'allow or block; unavailable or no_verdict where it did not judge',
+  },
   classifier_category: { type: 'trait', description: 'Why the classifier blocked' },
   outcome: { type: 'trait', values: ['succeeded', 'failed'], description: 'succeeded or failed' },
   error_class: { type: 'trait', description: 'The kind of failure' },

@@ -1,4 +1,12 @@
-import { type Call, type DecidedBy, type DraftCall, emptyCall, type JoinSettings, SHELL_TOOLS } from './call.ts';
+import {
+  type Call,
+  type DecidedBy,
+  type DraftCall,
+  emptyCall,
+  type JoinSettings,
+  SHELL_TOOLS,
+  UNNAMED_MCP_TOOL,
+} from './call.ts';
 import { FIELD_NAMES, FIELDS, listText, membersOf } from './fields.ts';
 import { toMicrosecond } from './limits.ts';
 import { mergeOrigins } from './origin.ts';
@@ -23,6 +31,10 @@ export function joinParts(parts: readonly Part[], settings: JoinSettings, modes:
   const call = firstValues(ranked, Math.floor((of('tool') ?? of('transcript_tool'))?.time ?? earliest(parts)));
   const { traits } = call;
 
+  if (traits.tool_name === UNNAMED_MCP_TOOL) {
+    traits.tool_name = ranked.find((part) => part.tool_name?.startsWith('mcp__'))?.tool_name ?? UNNAMED_MCP_TOOL;
+  }
+  settleCommand(call, of);
   const classed =
     ranked.find((part) => part.bash_command_class && !part.is_derived) ?? ranked.find((part) => part.is_derived);
   const unclassed = SHELL_TOOLS.includes(traits.tool_name ?? '') ? 'unknown' : null;
@@ -68,6 +80,24 @@ function firstValues(ranked: readonly Part[], time: number): DraftCall {
     }
   }
   return call;
+}
+
+/** A tool span has the command from before a hook rewrote it, and a length limit may have cut it. */
+function settleCommand(call: DraftCall, of: Latest): void {
+  const later = [of('decision'), of('result'), of('transcript_tool')].filter((part) => part !== undefined);
+  const ran = later.find((part) => part.command !== null)?.command;
+  const first = call.command;
+  // The client takes `cd <working directory> &&` off a command before it judges it.
+  const isSame = first && ran?.startsWith('cd ') && ran.endsWith(`&& ${first}`);
+  if (ran && !isSame) call.command = ran;
+  // These outlive the text, so they cannot depend on comparing it.
+  const told = later.filter((part) => part.purpose !== null);
+  if (told.length === 0) return;
+  call.traits.purpose = told[0]?.purpose ?? null;
+  call.traits.risks = told.every(({ risks }) => risks === told[0]?.risks)
+    ? (told[0]?.risks ?? null)
+    : listText(told.flatMap(({ risks }) => membersOf(risks)));
+  call.traits.outcome_hidden_by = told.find((part) => part.outcome_hidden_by)?.outcome_hidden_by ?? null;
 }
 
 function modeAt(time: number, modes: readonly Part[]): string | null {

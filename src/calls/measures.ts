@@ -35,6 +35,9 @@ const RATE_COUNTS = {
   bash_other: (call) => isBash(call) && call.bash_command_class === 'other',
   bash_unparsed: (call) => isBash(call) && call.bash_command_class === 'unparsed',
   bash_unknown: (call) => isBash(call) && call.bash_command_class === 'unknown',
+  // The Claude SDK drops `is_error`: a client call can be seen to fail, but hardly ever to succeed.
+  client_failed: (call) => call.environment === 'client' && call.outcome === 'failed',
+  client_succeeded: (call) => call.environment === 'client' && call.outcome === 'succeeded',
 } satisfies CountRules;
 
 /** Stored calls keep a bit for each, so add new counts at the end. */
@@ -60,6 +63,10 @@ export type DistributionName = (typeof DISTRIBUTION_NAMES)[number];
 
 export const ratio = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);
 
+/** The calls that have an outcome, where both could have been seen. */
+const withOutcome = (counts: Counts): number =>
+  counts.failed + counts.succeeded - counts.client_failed - counts.client_succeeded;
+
 /** Calls that may or may not have prompted are in neither `prompt_rate` nor `blocked_rate`. */
 export function ratesOf(counts: Counts, includeCancelled: boolean) {
   const decided = counts.calls - counts.prompt_unknown;
@@ -70,7 +77,7 @@ export function ratesOf(counts: Counts, includeCancelled: boolean) {
     prompt_rate: ratio(counts.prompts, decided),
     approval_rate: ratio(counts.prompts_accepted, answered),
     blocked_rate: ratio(counts.blocked, decided),
-    failure_rate: ratio(counts.failed, counts.failed + counts.succeeded),
+    failure_rate: ratio(counts.failed - counts.client_failed, withOutcome(counts)),
     other_share: ratio(counts.bash_other, bash),
     unparsed_share: ratio(counts.bash_unparsed, bash),
     unknown_share: ratio(counts.bash_unknown, bash),

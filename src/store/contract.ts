@@ -173,7 +173,7 @@ export interface StoredSession {
   /** The times of its first and last records. */
   readonly start: number;
   readonly end: number;
-  /** That of its first record; among records of that millisecond, the least by `originKey`. */
+  /** That of its first record among those that best name a user, and then a repository; of several, the least by `originKey`. */
   readonly origin: Origin;
   readonly team: string | null;
 }

@@ -1,3 +1,5 @@
+import { UNNAMED_MCP_TOOL } from '../../calls/call.ts';
+import { RECORD_LIMITS } from '../../calls/limits.ts';
 import type { Origin } from '../../calls/origin.ts';
 import {
   type AddressedPart,
@@ -12,7 +14,7 @@ import type { Log, OtlpRecord, Span } from '../../otlp/records.ts';
 import { amount, known, label, milliseconds, truth } from '../coerce.ts';
 import { sessionOf } from '../origin-of.ts';
 import { readFailure, readMeaning } from './meaning.ts';
-import { commandOf } from './tool-input.ts';
+import { commandOf, detailOf, subjectOf } from './tool-input.ts';
 import { FIRST_VERSION_WITH_AGENT_ON_EVENTS, isAtLeast } from './versions.ts';
 
 const SPAN_KINDS = new Map<string, PartKind>([
@@ -75,7 +77,8 @@ function eventPart({ attributes, traceId }: Log, part: Part): AddressedPart {
   if (part.kind === 'result') {
     part.duration_ms = milliseconds(attributes.get('duration_ms'));
     part.success = truth(attributes.get('success'));
-    part.error_class = known(attributes.get('error_type'));
+    // As spans spell it: `Error_ENOENT` for `Error:ENOENT`.
+    part.error_class = known(attributes.get('error_type'))?.replace(/\W/g, '_') ?? null;
     readFailure(part, attributes);
     part.decision = known(attributes.get('decision_type'));
     part.source = known(attributes.get('decision_source'));
@@ -100,11 +103,25 @@ function modeParts(record: OtlpRecord, part: Part): readonly AddressedPart[] {
 
 export function readShared(part: Part, attributes: Attributes): void {
   part.tool_name = known(attributes.get('tool_name'));
+  if (part.tool_name?.startsWith('mcp_')) readMcpNames(part, attributes);
   part.agent_id = label(attributes.get('agent_id'));
   part.parent_agent_id = label(attributes.get('parent_agent_id'));
 }
 
+/** Events call every MCP tool `mcp_tool`, and give the names, as the server spells them, among its parameters. */
+function readMcpNames(part: Part, attributes: Attributes): void {
+  const [server, tool] = ['mcp_server_name', 'mcp_tool_name'].map((key) => {
+    const name = detailOf(attributes, key);
+    return typeof name === 'string' && name !== ''
+      ? name.slice(0, RECORD_LIMITS.label / 4).replace(/[^\w-]/g, '_')
+      : null;
+  });
+  if (part.tool_name === UNNAMED_MCP_TOOL && server && tool) part.tool_name = `mcp__${server}__${tool}`;
+  part.mcp_server = /^mcp__(.+?)__/.exec(part.tool_name ?? '')?.[1] ?? server ?? null;
+}
+
 export function readCommand(part: Part, attributes: Attributes): void {
   part.command = commandOf(attributes);
+  part.subject = subjectOf(attributes);
   readMeaning(part, attributes);
 }

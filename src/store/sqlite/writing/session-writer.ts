@@ -1,4 +1,4 @@
-import { originKey } from '../../../calls/origin.ts';
+import { type Origin, originKey } from '../../../calls/origin.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import type { Facts } from './packed-entries.ts';
@@ -6,8 +6,12 @@ import type { Facts } from './packed-entries.ts';
 interface Session {
   id: number;
   origin: number;
+  /** The time of the record that gave `origin`. */
+  origin_time: number;
   first_time: number;
   last_time: number;
+  /** At least what its origin lacks. */
+  lacks?: number;
   isChanged?: boolean;
 }
 
@@ -31,9 +35,13 @@ export class SessionWriter {
       session.last_time = time;
       session.isChanged = true;
     }
-    if (time < session.first_time || (time === session.first_time && this.#hasLesserOrigin(entry, session))) {
+    if (time < session.first_time) {
       session.first_time = time;
+      session.isChanged = true;
+    }
+    if (this.#hasBetterOrigin(entry, session)) {
       session.origin = this.#lookups.originId(entry.origin);
+      session.origin_time = time;
       session.isChanged = true;
     }
     return session.id;
@@ -41,25 +49,30 @@ export class SessionWriter {
 
   save(): void {
     const update = this.#connection.prepare(
-      'UPDATE sessions SET origin = ?, first_time = ?, last_time = ? WHERE id = ?',
+      'UPDATE sessions SET origin = ?, origin_time = ?, first_time = ?, last_time = ? WHERE id = ?',
     );
-    for (const { id, origin, first_time, last_time, isChanged } of this.#sessions.values()) {
-      if (isChanged) update.run(origin, first_time, last_time, id);
+    for (const { id, origin, origin_time, first_time, last_time, isChanged } of this.#sessions.values()) {
+      if (isChanged) update.run(origin, origin_time, first_time, last_time, id);
     }
   }
 
-  #hasLesserOrigin({ origin }: Facts, session: Session): boolean {
-    if (this.#lookups.originId(origin) === session.origin) return false;
-    return originKey(origin) < originKey(this.#lookups.origins.get(session.origin));
+  /** See `StoredSession.origin`. */
+  #hasBetterOrigin({ origin, time }: Facts, session: Session): boolean {
+    const lacks = ({ user, repository }: Origin) => 2 * Number(user === null) + Number(repository === null);
+    if (time > session.origin_time && session.lacks === 0) return false;
+    const known = this.#lookups.origins.get(session.origin);
+    session.lacks = lacks(known);
+    const lead = session.lacks - lacks(origin) || session.origin_time - time;
+    return lead > 0 || (lead === 0 && originKey(origin) < originKey(known));
   }
 
   #open(name: string, { origin, time }: Facts): Session {
-    const fields = 'id, origin, first_time, last_time';
+    const fields = 'id, origin, coalesce(origin_time, first_time) AS origin_time, first_time, last_time';
     const session =
       this.#connection.prepare<Session>(`SELECT ${fields} FROM sessions WHERE session_id = ?`).get(name) ??
       (this.#connection
-        .prepare<Session>(`INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?) RETURNING ${fields}`)
-        .get(name, this.#lookups.originId(origin), time, time) as Session);
+        .prepare<Session>(`INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?) RETURNING ${fields}`)
+        .get(name, this.#lookups.originId(origin), time, time, time) as Session);
     this.#sessions.set(name, session);
     return session;
   }
