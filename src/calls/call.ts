@@ -2,13 +2,8 @@ import { blankRows } from '../runtime/blank-row.ts';
 import { DETAIL_NAMES, type DetailName, type FIELDS, type FieldValues, NO_TRAITS, type TraitName } from './fields.ts';
 import type { Origin } from './origin.ts';
 
-/** Claude Code's shell tool, whose calls have a class. */
-export const BASH = 'Bash';
-/** Its calls have a class too, which is derived from their text. */
-export const POWERSHELL = 'PowerShell';
 /** What the client calls an MCP tool where it does not give its name. */
 export const UNNAMED_MCP_TOOL = 'mcp_tool';
-export const SHELL_TOOLS = [BASH, POWERSHELL];
 
 export type DecidedBy = (typeof FIELDS.decided_by.values)[number];
 export type Traits = Readonly<Omit<Pick<FieldValues, TraitName>, 'decided_by'> & { decided_by: DecidedBy }>;

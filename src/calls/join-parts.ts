@@ -1,12 +1,5 @@
-import {
-  type Call,
-  type DecidedBy,
-  type DraftCall,
-  emptyCall,
-  type JoinSettings,
-  SHELL_TOOLS,
-  UNNAMED_MCP_TOOL,
-} from './call.ts';
+import { SHELL_TOOLS } from '../shell/shell-tools.ts';
+import { type Call, type DecidedBy, type DraftCall, emptyCall, type JoinSettings, UNNAMED_MCP_TOOL } from './call.ts';
 import { FIELD_NAMES, FIELDS, listText, membersOf } from './fields.ts';
 import { toMicrosecond } from './limits.ts';
 import { mergeOrigins } from './origin.ts';

@@ -1,4 +1,5 @@
-import { BASH, type Traits } from './call.ts';
+import { BASH } from '../shell/shell-tools.ts';
+import type { Traits } from './call.ts';
 
 const isPrompt = (call: Traits) => call.decided_by === 'person';
 const isBash = (call: Traits) => call.tool_name === BASH && call.environment === 'local';

@@ -1,11 +1,11 @@
 import type { Static } from 'typebox';
-import { BASH } from '../calls/call.ts';
 import type { Advice } from '../insights/advice/advice.ts';
 import type { Failures } from '../insights/failures/failures.ts';
 import type { Risks } from '../insights/risks.ts';
 import { counted, formatCost, formatCount, formatDuration, formatRate, UNKNOWN } from '../insights/rows/in-words.ts';
 import type { Stats } from '../insights/stats.ts';
 import type { usage } from '../insights/usage.ts';
+import { BASH } from '../shell/shell-tools.ts';
 import { bar, cut, printable, sections } from './terminal.ts';
 
 /** The answers of the routes, which is also what `scan --json` prints. */

@@ -1,7 +1,7 @@
 import Type from 'typebox';
-import { POWERSHELL, SHELL_TOOLS } from '../calls/call.ts';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
 import { ratio } from '../calls/measures.ts';
+import { POWERSHELL, SHELL_TOOLS } from '../shell/shell-tools.ts';
 import { INTERVAL } from './asking/grouping.ts';
 import { question } from './asking/question.ts';
 import { choice, Figure } from './asking/schemas.ts';

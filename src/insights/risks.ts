@@ -1,8 +1,8 @@
 import Type, { type Static } from 'typebox';
-import { SHELL_TOOLS } from '../calls/call.ts';
 import { CALL_DIMENSIONS } from '../calls/dimensions.ts';
 import { membersOf } from '../calls/fields.ts';
 import { RISK_NAMES } from '../shell/programs/entry.ts';
+import { SHELL_TOOLS } from '../shell/shell-tools.ts';
 import { ALL_TIME, type Selection, type StoreReader } from '../store/contract.ts';
 import { ORDER } from './asking/grouping.ts';
 import { unlessForbidden } from './asking/limits.ts';

@@ -29,8 +29,6 @@ export function milliseconds(value: Value | undefined): number | null {
   return number === null ? null : toMicrosecond(number);
 }
 
-export { toMicrosecond };
-
 export function truth(value: Value | undefined): boolean | null {
   if (typeof value === 'boolean') return value;
   const text = typeof value === 'object' ? '' : String(value).toLowerCase();

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { DateTime } from 'luxon';
 import { expect, test } from 'vitest';
@@ -8,13 +7,17 @@ import { callRow } from '../../src/insights/rows/call-row.ts';
 import { DEFAULT_PRIVACY } from '../../src/sources/privacy/privacy.ts';
 import { Scrubber } from '../../src/sources/privacy/scrubber.ts';
 import { ALL_TIME } from '../../src/store/contract.ts';
+import { onClickHouse } from '../support/clickhouse.ts';
 import { expectFigures } from '../support/expect-figures.ts';
 import { GENERATED_END, generatedBodies } from '../support/generated.ts';
 import { openStore } from '../support/new-store.ts';
 
 const DAYS = 6;
-/** Long enough for a store to summarise the hours that were written. */
-const QUIET_MS = 900;
+/** The days with calls whose rollup is up to date. */
+const SUMMARISED = onClickHouse
+  ? `SELECT count(DISTINCT day) FROM rollups WHERE (day, stamp) GLOBAL IN (SELECT day, toUInt64(sum(count)) FROM changes GROUP BY day)
+      AND day GLOBAL IN (SELECT intDiv(time_ms, 86400000) FROM tool_calls)`
+  : 'SELECT count(*) FROM rollups WHERE days = 1 AND NOT EXISTS (SELECT 1 FROM stale_hours)';
 
 const anyTime = fc.integer({ min: GENERATED_END - (DAYS + 1) * 86_400_000, max: GENERATED_END });
 const anyQuestion = fc.record({
@@ -68,6 +71,10 @@ function scan(calls, { range, by, filters, buckets }) {
       prompts: prompts.length,
       rejected: group.filter((call) => call.decision === 'reject').length,
       failed: group.filter((call) => call.outcome === 'failed').length,
+      away_prompts: prompts.filter((call) => call.wait_ms > 300_000).length,
+      ...(prompts.some((call) => call.wait_ms !== null) && {
+        lost_ms: spread(group.map((call) => call.lost_ms)).total,
+      }),
       wait_ms: spread(group.map((call) => call.wait_ms)),
       prompt_wait_ms: spread(prompts.map((call) => call.wait_ms)),
       execution_ms: spread(group.map((call) => call.execution_ms)),
@@ -106,7 +113,11 @@ test('tallies equal a scan of the calls, before and after late and repeated part
       {},
     );
     await check(round);
-    await sleep(QUIET_MS);
+    const [[days]] = (await reader.sql('SELECT count(DISTINCT time_ms - time_ms % 86400000) FROM tool_calls', 1)).rows;
+    expect(days).toBeGreaterThan(1);
+    await expect
+      .poll(async () => (await reader.sql(SUMMARISED, 1)).rows, { timeout: 60_000, interval: 200 })
+      .toEqual([[days]]);
     await check(10 + round);
   }
   await writer.rebuild();

@@ -1,8 +1,8 @@
 import Type, { type Static } from 'typebox';
 import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
+import { toMicrosecond } from '../../calls/limits.ts';
 import { settingsOf } from '../../permissions/proposals/settings-of.ts';
 import { type RuleSet, ruleSetOf } from '../../permissions/rules/rule-set.ts';
-import { toMicrosecond } from '../../sources/coerce.ts';
 import type { Selection, StoreReader } from '../../store/contract.ts';
 import { unlessForbidden } from '../asking/limits.ts';
 import { type Asked, question } from '../asking/question.ts';

@@ -1,6 +1,7 @@
 import type { Traits } from '../../calls/call.ts';
 import { DOUBTS, judge, REASONS, type Verdict } from '../../permissions/judge.ts';
 import type { Reading } from '../../permissions/tools/tool.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import { isUnasking, perReading } from './history.ts';
 import type { RulesAndMode } from './settings-body.ts';
 
@@ -33,8 +34,8 @@ export function changesUnder(rules: RulesAndMode, isMerged: boolean) {
     const verdict = verdictOf(reading, own === 'default' ? (rules.defaultMode ?? own) : own);
     const change = changeOf(traits, verdict, isMerged);
     const lacksText = verdict.reason === 'incomplete' && !reading.call.text;
-    if (!lacksText || (change.kind === 'none' && reading.call.tool !== 'Bash')) return { verdict, change };
-    const reason = reading.call.tool === 'Bash' ? 'no_command_text' : 'no_subject';
+    if (!lacksText || (change.kind === 'none' && reading.call.tool !== BASH)) return { verdict, change };
+    const reason = reading.call.tool === BASH ? 'no_command_text' : 'no_subject';
     return { verdict, change: { kind: 'unjudged', reason } as Change };
   };
 }

@@ -1,7 +1,7 @@
-import { BASH } from '../../calls/call.ts';
+import { toMicrosecond } from '../../calls/limits.ts';
 import type { Origin } from '../../calls/origin.ts';
 import type { PossibleRule } from '../../permissions/proposals/possible-rule.ts';
-import { toMicrosecond } from '../../sources/coerce.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import type { AlikeCalls } from '../../store/alike-calls.ts';
 import { addExample, MOST_EXAMPLES, type Refuser } from './history.ts';
 

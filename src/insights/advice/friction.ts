@@ -1,6 +1,6 @@
 import Type, { type Static, type TObject } from 'typebox';
+import { toMicrosecond } from '../../calls/limits.ts';
 import { ratio } from '../../calls/measures.ts';
-import { toMicrosecond } from '../../sources/coerce.ts';
 import type { Group, Selection, StoreReader } from '../../store/contract.ts';
 import { Tally } from '../../store/tallies/tally.ts';
 import { retentionWarnings } from '../asking/grouping.ts';

@@ -1,9 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { BASH, type Traits } from '../../calls/call.ts';
+import type { Traits } from '../../calls/call.ts';
 import { isOfOrigin } from '../../calls/dimensions.ts';
 import { readCall } from '../../permissions/judge.ts';
 import { homeOf } from '../../permissions/tools/place.ts';
 import type { Reading, ToolCall } from '../../permissions/tools/tool.ts';
+import { BASH, POWERSHELL } from '../../shell/shell-tools.ts';
 import { type AlikeCalls, alikeOf } from '../../store/alike-calls.ts';
 import type { Selection, StoredCall, StoreReader } from '../../store/contract.ts';
 import { where } from '../asking/selection.ts';
@@ -113,7 +114,7 @@ export const isUnasking = ({ permission_mode: mode }: Traits) => mode === 'auto'
 
 /** A call as an example: a command, or the tool and what it acted on. */
 export const describe = ({ tool, text }: ToolCall): string =>
-  text && (tool === BASH || tool === 'PowerShell') ? text : `${tool} ${text ?? ''}`.trim();
+  text && (tool === BASH || tool === POWERSHELL) ? text : `${tool} ${text ?? ''}`.trim();
 
 const LONGEST_EXAMPLE = 300;
 export const MOST_EXAMPLES = 3;

@@ -1,8 +1,8 @@
 import Type, { type Static } from 'typebox';
 import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
+import { toMicrosecond } from '../../calls/limits.ts';
 import { ratio } from '../../calls/measures.ts';
 import { invalid } from '../../runtime/problem.ts';
-import { toMicrosecond } from '../../sources/coerce.ts';
 import { ALL_TIME, type Selection, type StoreReader } from '../../store/contract.ts';
 import { DAY } from '../../store/tallies/time-buckets.ts';
 import { type Asked, question } from '../asking/question.ts';

@@ -1,7 +1,7 @@
 import Type, { type Static, type TObject } from 'typebox';
-import { BASH } from '../../calls/call.ts';
 import { ratio } from '../../calls/measures.ts';
 import { judge, readCall } from '../../permissions/judge.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import type { AlikeCalls } from '../../store/alike-calls.ts';
 import type { Selection, StoredCall, StoreReader } from '../../store/contract.ts';
 import { retentionWarnings } from '../asking/grouping.ts';

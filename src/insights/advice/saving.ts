@@ -1,7 +1,7 @@
 import Type, { type Static } from 'typebox';
-import { BASH } from '../../calls/call.ts';
+import { toMicrosecond } from '../../calls/limits.ts';
 import { ratio } from '../../calls/measures.ts';
-import { toMicrosecond } from '../../sources/coerce.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import type { Selection, StoreReader } from '../../store/contract.ts';
 import { nullable } from '../asking/schemas.ts';
 import { type Measures, measuresOf, sumOf } from '../rows/call-measures.ts';

@@ -1,4 +1,3 @@
-import { BASH } from '../../calls/call.ts';
 import { refusing } from '../../permissions/judge.ts';
 import { includes, narrowestFirst, type PossibleRule } from '../../permissions/proposals/possible-rule.ts';
 import { ACCEPT_EDITS, matcherOf } from '../../permissions/proposals/rules-for.ts';
@@ -6,6 +5,7 @@ import { DIRECTORY } from '../../permissions/proposals/settings-of.ts';
 import { parseRule } from '../../permissions/rules/rule.ts';
 import { RuleList } from '../../permissions/rules/rule-list.ts';
 import { matchesPieces } from '../../permissions/rules/wildcard.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import type { AlikeCalls } from '../../store/alike-calls.ts';
 import type { Selection, StoreReader } from '../../store/contract.ts';
 import { where } from '../asking/selection.ts';

@@ -1,6 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
 import { callOf, judge, REASONS, type Reason, readCall } from '../../permissions/judge.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import { question } from '../asking/question.ts';
 import { choice, limit, PERIOD, Warnings } from '../asking/schemas.ts';
 import { periodOf } from '../asking/time-range.ts';
@@ -72,7 +73,7 @@ export const simulate = question({
     const malformed_rules = malformedRules(rules);
     const { commands, calls, cwd, home } = body;
     if (commands || calls) {
-      const given = [...(commands ?? []).map((command) => ({ tool: 'Bash', input: { command } })), ...(calls ?? [])];
+      const given = [...(commands ?? []).map((command) => ({ tool: BASH, input: { command } })), ...(calls ?? [])];
       const results = given.map(({ tool, input = {} }) => {
         const call = { ...callOf(tool, input), cwd, home };
         const { outcome, reason, rules: by } = judge(readCall(call), rules);

@@ -3,6 +3,7 @@ import { DOUBTS, judge, REASONS } from '../../permissions/judge.ts';
 import { rulesFor } from '../../permissions/proposals/rules-for.ts';
 import type { RuleSet } from '../../permissions/rules/rule-set.ts';
 import type { Need, Reading } from '../../permissions/tools/tool.ts';
+import { BASH, POWERSHELL } from '../../shell/shell-tools.ts';
 import type { Reach } from './evidence.ts';
 import { isUnasking } from './history.ts';
 
@@ -50,4 +51,4 @@ export function unmet(reading: Reading, current: RuleSet, mode: string) {
   };
 }
 
-const isShell = ({ call }: Reading) => call.tool === 'Bash' || call.tool === 'PowerShell';
+const isShell = ({ call }: Reading) => call.tool === BASH || call.tool === POWERSHELL;

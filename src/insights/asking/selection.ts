@@ -2,6 +2,7 @@ import Type, { type TProperties } from 'typebox';
 import { type Dimension, fieldBehind, RESOURCE_PREFIX } from '../../calls/dimensions.ts';
 import { asStored } from '../../calls/person.ts';
 import { invalid } from '../../runtime/problem.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import type { Filter, Selection } from '../../store/contract.ts';
 import type { Dimensions } from './question.ts';
 import { several } from './schemas.ts';
@@ -67,4 +68,4 @@ export const where = (selection: Selection, dimension: Dimension, ...values: (st
 
 /** The calls that `/bash/classes` is about. */
 export const ofBash = (selection: Selection): Selection =>
-  where(where(selection, 'tool_name', 'Bash'), 'environment', 'local');
+  where(where(selection, 'tool_name', BASH), 'environment', 'local');

@@ -1,7 +1,7 @@
 import Type, { type Static } from 'typebox';
-import { POWERSHELL } from '../../calls/call.ts';
 import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
 import { meaningOf } from '../../shell/meaning/meaning-of.ts';
+import { POWERSHELL } from '../../shell/shell-tools.ts';
 import type { Selection, StoredCall, StoreReader } from '../../store/contract.ts';
 import { Tally } from '../../store/tallies/tally.ts';
 import { addExample } from '../advice/history.ts';

@@ -1,4 +1,5 @@
 import type { Dimension } from '../../calls/dimensions.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import { CLAUDE_CODE } from '../../sources/claude-code/claude-code.ts';
 import { FIRST_VERSION_WITH_CLASS, isOlderThan } from '../../sources/claude-code/versions.ts';
 import type { Privacy } from '../../sources/privacy/privacy.ts';
@@ -96,7 +97,7 @@ export const checkSignals: Check = async ({ store, summary, recent, now, limits 
 
 /** What keeps Bash calls from having a class, or advice from naming rules. */
 export const checkCommands: Check = async ({ store, recent }) => {
-  const bash = where(recent, 'tool_name', 'Bash');
+  const bash = where(recent, 'tool_name', BASH);
   const { groups } = await store.tallyCalls(bash, { by: ['version', 'class_source'] });
   const findings: Finding[] = [];
 

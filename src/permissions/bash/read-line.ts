@@ -1,3 +1,4 @@
+import { BASH } from '../../shell/shell-tools.ts';
 import { unwrap } from '../../shell/unwrap.ts';
 import type { Reason } from '../reasons.ts';
 import { isProtected, isTooDeep, pathNeed } from '../tools/files.ts';
@@ -9,7 +10,7 @@ import { type Step, stepOf } from './step.ts';
 import { hasTrickyText } from './uncheckable.ts';
 import { QUOTED, walkLine } from './walk-line.ts';
 
-export function readLine(whole: string, call: ToolCall = { tool: 'Bash', text: whole }): Reading {
+export function readLine(whole: string, call: ToolCall = { tool: BASH, text: whole }): Reading {
   const place = placeOf(call);
   // The client drops a first `cd` to where it already is.
   const [start = '', folder] = /^cd (\/\S*?) *(?:&&|;) */.exec(whole) ?? [];
@@ -54,7 +55,7 @@ export function readLine(whole: string, call: ToolCall = { tool: 'Bash', text: w
     needs: [...steps.filter((step) => !isFree(step)), ...files.filter((file) => !isAtHand(file))],
     free: [...steps.filter(isFree), ...files.filter(isAtHand)],
     obstacle: isOpaque && (!obstacle || obstacle === 'absolute_path') ? 'uncheckable' : obstacle,
-    line: obstacle || /[|<>]/.test(line) ? undefined : { ...needOf('Bash', line), isLine: true },
+    line: obstacle || /[|<>]/.test(line) ? undefined : { ...needOf(BASH, line), isLine: true },
     readsUnseen: steps.some(readsUnseen),
     refusable: () => (refusable ??= refusableIn(line, place)),
   };

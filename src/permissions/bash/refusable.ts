@@ -1,3 +1,4 @@
+import { BASH } from '../../shell/shell-tools.ts';
 import { type Program, splitCommand } from '../../shell/split-command.ts';
 import { baseName, unwrap } from '../../shell/unwrap.ts';
 import { wordsOf } from '../../shell/words-of.ts';
@@ -31,8 +32,8 @@ export function refusableIn(line: string, place: Place): ReturnType<Reading['ref
     guarded ||= isGuarded(words[0], paths.writes, place) || written.some(({ text }) => isProtected(text));
     if (words[0] === 'cd') here = { ...place, cwd: pathNeed('Read', words[1] ?? '~', here).text };
   }
-  const ask = [{ ...needOf('Bash', line), spellings: [...spellings] }];
-  return { ask, deny: [{ ...needOf('Bash', line), isLine: true }, ...ask, ...files], isGuarded: guarded };
+  const ask = [{ ...needOf(BASH, line), spellings: [...spellings] }];
+  return { ask, deny: [{ ...needOf(BASH, line), isLine: true }, ...ask, ...files], isGuarded: guarded };
 }
 
 function spellingsOf({ words, assignments }: Program): string[] {

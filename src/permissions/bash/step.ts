@@ -1,4 +1,5 @@
 import type * as bash from 'unbash';
+import { BASH } from '../../shell/shell-tools.ts';
 import { unwrap } from '../../shell/unwrap.ts';
 import type { Need } from '../tools/tool.ts';
 import { type Paths, pathsOf } from './paths.ts';
@@ -46,7 +47,7 @@ export function stepOf(command: bash.Command, name: bash.Word, line: string, isP
       .filter(({ operator, path }) => (operator === '<') === isInput && path !== '/dev/null')
       .map(({ path }) => path);
   return {
-    tool: 'Bash',
+    tool: BASH,
     reason: !readOnly && hasReadOnlyForms(words) ? 'unfamiliar_option' : 'no_rule',
     isFreeIn: isPlain && isAcceptedEdit(values) ? 'acceptEdits' : undefined,
     text,

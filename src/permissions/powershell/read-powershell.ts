@@ -1,4 +1,5 @@
 import { cmdletOf, splitPowerShell } from '../../shell/powershell.ts';
+import { POWERSHELL } from '../../shell/shell-tools.ts';
 import { climbs, isGuarded, pathsOf } from '../bash/paths.ts';
 import { hasReadOnlyForms, isReadOnly } from '../bash/read-only.ts';
 import type { Reason } from '../reasons.ts';
@@ -8,7 +9,6 @@ import { type Place, placeOf } from '../tools/place.ts';
 import { isIncomplete, type Need, needOf, type Reading, type Tool, type ToolCall } from '../tools/tool.ts';
 import { CMDLETS, takesWildcard } from './cmdlets.ts';
 
-const TOOL = 'PowerShell';
 const QUOTED = String.raw`'(?:[^']|'')*'|"(?:[^"\x60$]|\x60.|"")*"`;
 const TOKEN = new RegExp(
   String.raw`[ \t\r]+|#.*|(?<end>[;\n]|\|(?!\|))|(?<muted>[\d*]?> ?\$null\b|[2*]>&1)|(?<word>(?!@|--%)(?:${QUOTED}|[\w./\\:*?~=,+%^!@#[\]-])+)`,
@@ -81,7 +81,7 @@ function stepOf({ text, words: [typed = '', ...args], isPiped }: Command, before
     : { paths: isTool ? pathsOf(words).reads : [], isFamiliar: true };
   const isFree = isTool && isReadOnly(words, false);
   const need: Need = {
-    ...needOf(TOOL, text.trim(), isTool && hasReadOnlyForms(words) ? 'unfamiliar_option' : 'no_rule'),
+    ...needOf(POWERSHELL, text.trim(), isTool && hasReadOnlyForms(words) ? 'unfamiliar_option' : 'no_rule'),
     isFreeIn: isFree ? 'default' : cmdlet?.isFreeIn,
   };
   const isEdit = cmdlet?.access === 'Edit';
@@ -135,7 +135,7 @@ function readPowerShell(call: ToolCall): Reading {
         ...redirections.map(({ target }) => pathNeed('Edit', target, place)),
       ];
     });
-    const ask = [{ ...needOf(TOOL, line), spellings: [...spellings, ...parts] }];
+    const ask = [{ ...needOf(POWERSHELL, line), spellings: [...spellings, ...parts] }];
     return { ask, deny: [...ask, ...files.map(guessed)] };
   };
   const isFree = ({ isFreeIn }: Need) => isFreeIn === 'default';
@@ -154,7 +154,7 @@ export const powerShell: Tool = {
   read: readPowerShell,
   wordsOf: (text) => wordsInCommand(`${text.toLowerCase()} ${canonical(text)}`),
   pattern(content, list) {
-    const pattern = commandPattern(TOOL, canonical(content), list);
+    const pattern = commandPattern(POWERSHELL, canonical(content), list);
     if (!('matches' in pattern)) return pattern;
     return {
       ...pattern,

@@ -1,5 +1,6 @@
 import type { Family } from '../../shell/programs/entry.ts';
 import { MASK } from '../../shell/secrets/mask-secrets.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import { matchesPieces } from '../rules/wildcard.ts';
 import type { Need } from '../tools/tool.ts';
 import { familyOf } from './family-of.ts';
@@ -20,7 +21,7 @@ export function commandRules({ tool, text }: Need) {
   const family = familyOf(values);
   const { danger, length, runsRepositoryCode = false } = family;
   // The table knows programs, and no cmdlets.
-  const barsExact = family.barsExact || (tool !== 'Bash' && !runsRepositoryCode);
+  const barsExact = family.barsExact || (tool !== BASH && !runsRepositoryCode);
   const { options, fences } = fencesOf(`${tool}(${words.slice(0, length).join(' ')}`, family);
   const dangerIn = (count: number) => {
     const rest = options.length > 0 ? ['', ...values.slice(length, count)].join(' ') : '';

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import { holdsSecrets } from '../../shell/meaning/risky-paths.ts';
+import { BASH, POWERSHELL } from '../../shell/shell-tools.ts';
 import { parseRule } from '../rules/rule.ts';
 import { RuleList } from '../rules/rule-list.ts';
 import { guessed } from '../tools/files.ts';
@@ -48,7 +49,7 @@ export interface RulesFor {
 /** What would cover one need of a call that was made in a mode. */
 export function rulesFor(need: Need, mode: string | null = null): RulesFor {
   const { tool, text, place } = need;
-  if (tool === 'Bash' || tool === 'PowerShell') return commandRules(need);
+  if (tool === BASH || tool === POWERSHELL) return commandRules(need);
   if (!place) return { rules: namedRules(tool, text), isFenced: false, isRisky: false };
   const rules = folderRules({ ...need, place }, mode);
   const own = below(place.cwd, text) ?? text.slice(text.lastIndexOf('/'));

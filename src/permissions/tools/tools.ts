@@ -1,3 +1,4 @@
+import { BASH } from '../../shell/shell-tools.ts';
 import { wordsOf } from '../../shell/words-of.ts';
 import { readLine } from '../bash/read-line.ts';
 import { powerShell } from '../powershell/read-powershell.ts';
@@ -59,7 +60,7 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
     Bash: {
       input: 'command',
       read: (call) => readLine(call.text ?? '', call),
-      pattern: (content, list) => commandPattern('Bash', content, list),
+      pattern: (content, list) => commandPattern(BASH, content, list),
       wordsOf: wordsInCommand,
     },
     PowerShell: powerShell,

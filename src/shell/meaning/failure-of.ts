@@ -1,4 +1,5 @@
 import type { FailureCause } from '../programs/entry.ts';
+import { POWERSHELL } from '../shell-tools.ts';
 import { meaningOf, type Shell } from './meaning-of.ts';
 
 export interface Failure {
@@ -67,7 +68,7 @@ export function failureOf(tool: string | null, command: string | null, output: s
   if (exitCode === null && SAYS_NOTHING.test(said)) return { cause: causeInName(said), exitCode };
   if (/Edit|Write/.test(tool ?? '') && EDIT_MISMATCH.test(said)) return { cause: 'edit_mismatch', exitCode };
 
-  const shell: Shell = tool === 'PowerShell' ? 'powershell' : 'bash';
+  const shell: Shell = tool === POWERSHELL ? 'powershell' : 'bash';
   const isCheck = command !== null && /^(?:test|lint|build)$/.test(meaningOf(command, shell).purpose ?? '');
   const matching = (causes: typeof BY_WORDS) => causes.find(([, words]) => words.test(said))?.[0];
   const isMissingFile = exitCode === 127 && !/not found/.test(said) && /No such file/.test(said);

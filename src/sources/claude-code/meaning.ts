@@ -1,4 +1,3 @@
-import { BASH } from '../../calls/call.ts';
 import { listText } from '../../calls/fields.ts';
 import type { Part } from '../../calls/part.ts';
 import type { Attributes } from '../../otlp/protobuf/attributes.ts';
@@ -6,6 +5,7 @@ import type { Changes } from '../../otlp/protobuf/edit-record.ts';
 import { causeInName, failureOf } from '../../shell/meaning/failure-of.ts';
 import { meaningOf } from '../../shell/meaning/meaning-of.ts';
 import { holdsSecrets, isClaudeSettings } from '../../shell/meaning/risky-paths.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import { known, label, truth } from '../coerce.ts';
 import { maskCommand, withoutDocuments } from './command-text.ts';
 import { commandOf, detailOf, isShell, subjectOf } from './tool-input.ts';

@@ -1,6 +1,6 @@
-import { SHELL_TOOLS } from '../../calls/call.ts';
 import type { Attributes } from '../../otlp/protobuf/attributes.ts';
 import type { Value } from '../../otlp/records.ts';
+import { SHELL_TOOLS } from '../../shell/shell-tools.ts';
 
 // What a call was given stands on its span, and on its events in two JSON texts: `tool_parameters` and `tool_input`.
 

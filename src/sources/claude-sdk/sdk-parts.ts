@@ -1,8 +1,8 @@
-import { BASH } from '../../calls/call.ts';
 import type { Origin } from '../../calls/origin.ts';
 import { type AddressedPart, emptyPart, type Part } from '../../calls/part.ts';
 import type { PartDetails } from '../../calls/sdk/join-sdk-parts.ts';
 import type { Span } from '../../otlp/records.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import { parseSightings, SIGHTINGS } from './sightings.ts';
 
 /** All sightings of a call have this part id, so it keeps only the earliest input and the earliest result. */

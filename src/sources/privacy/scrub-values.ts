@@ -1,4 +1,3 @@
-import { POWERSHELL } from '../../calls/call.ts';
 import { RECORD_LIMITS } from '../../calls/limits.ts';
 import { remembered } from '../../calls/remembered.ts';
 import { LIMITS } from '../../otlp/limits.ts';
@@ -6,6 +5,7 @@ import type { Attributes } from '../../otlp/protobuf/attributes.ts';
 import type { Value } from '../../otlp/records.ts';
 import { MASK, maskSecrets } from '../../shell/secrets/mask-secrets.ts';
 import { namesASecret } from '../../shell/secrets/secret-names.ts';
+import { POWERSHELL } from '../../shell/shell-tools.ts';
 import { maskCommand, withoutDocuments } from '../claude-code/command-text.ts';
 import { detailsIn, hostOf, isBuiltIn, isShell, jsonIn, subjectKeyOf } from '../claude-code/tool-input.ts';
 import { asText } from '../coerce.ts';

@@ -1,3 +1,4 @@
+import { POWERSHELL } from '../../shell/shell-tools.ts';
 import { clientSettings } from '../../sources/claude-code/client-settings.ts';
 import { settingsText } from '../../sources/claude-code/settings-text.ts';
 import { token } from '../api/request.ts';
@@ -9,7 +10,7 @@ import { Panel } from './panel.tsx';
 const FORMATS = {
   json: { label: 'Settings file', target: 'Merge into ~/.claude/settings.json' },
   shell: { label: 'Shell', target: 'Paste into the shell that starts Claude Code' },
-  powershell: { label: 'PowerShell', target: 'Paste into the PowerShell that starts Claude Code' },
+  powershell: { label: POWERSHELL, target: 'Paste into the PowerShell that starts Claude Code' },
 };
 
 export function ClientSettings() {

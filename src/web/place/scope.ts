@@ -1,4 +1,5 @@
 import type { Dimension } from '../../calls/dimensions.ts';
+import { BASH as BASH_TOOL } from '../../shell/shell-tools.ts';
 import type { Params } from '../api/request.ts';
 
 /** Null selects where the dimension has no value. */
@@ -19,7 +20,7 @@ export const DEFAULT_FROM = '30d';
 
 /** Claude Code's own calls, without those of the Claude SDK. */
 export const LOCAL: Where = { environment: 'local' };
-export const BASH: Where = { tool_name: 'Bash', ...LOCAL };
+export const BASH: Where = { tool_name: BASH_TOOL, ...LOCAL };
 export const PROMPTED: Where = { decided_by: 'person' };
 export const BLOCKED: Where = { decision: 'reject', decided_by: ['classifier', 'hook', 'config'] };
 export const FAILED: Where = { outcome: 'failed' };
