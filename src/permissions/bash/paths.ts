@@ -25,7 +25,7 @@ const VALUE_OPTIONS = new Map(
     sed: '-e --expression',
     grep: searchOptions,
     rg: searchOptions,
-    find: '-name -iname -regex -iregex -perm -printf',
+    find: '-name -iname -regex -iregex -perm -printf -type -maxdepth -mindepth -mtime -mmin -size',
   }).map(([program, options]) => [program, wordsOf(options)]),
 );
 

@@ -22,6 +22,9 @@ export function readLine(whole: string, call: ToolCall = { tool: BASH, text: who
   const paths = steps.flatMap((step) => [...step.reads, ...step.writes, ...step.inputs, ...step.outputs]);
   const moves = steps.filter(({ words }) => /^(?:cd|pushd|popd)$/.test(words[0] ?? ''));
   const { there, isMoved, isLost } = follow(moves, steps, line, place);
+  // In a pipe it half forgets the move, and beside a redirection it looks from both folders.
+  const isPiped = isMoved && line.replace(QUOTED, 'q').includes('|');
+  const looksFromBoth = isPiped || (isMoved && line.includes('>'));
 
   let obstacle: Reason | undefined;
   if (typeof call.text !== 'string' || isIncomplete(line)) obstacle = 'incomplete';
@@ -30,7 +33,7 @@ export function readLine(whole: string, call: ToolCall = { tool: BASH, text: who
   else if (hasBareRedirection) obstacle = 'writes_file';
   else if (steps.some((step) => changesProtected(step, place, there)) || plantsRepository(steps))
     obstacle = 'protected_path';
-  else if (moves.length > 1 || (isMoved && steps.some(runsGit)) || (isLost && steps.some(needsItsPlace)))
+  else if (moves.length > 1 || (isMoved && steps.some(runsGit)) || ((isLost || isPiped) && steps.some(needsItsPlace)))
     obstacle = !isKnown(place.cwd) && folder ? 'absolute_path' : 'changes_directory';
   else if (steps.some(hasUnknownPaths) || paths.some(climbsBack)) obstacle = 'uncheckable';
   const isOpaque = walk.opaque === 'word' || hasTrickyText(command) || steps.some((step) => step.isUncheckable);
@@ -42,13 +45,14 @@ export function readLine(whole: string, call: ToolCall = { tool: BASH, text: who
       ...step.outputs.map((path) => pathNeed('Edit', path, from, 'acceptEdits', 'writes_file')),
       ...[...step.reads, ...step.inputs].map((path) => pathNeed('Read', path, from)),
       ...step.writes.map((path) => pathNeed('Edit', path, from)),
+      ...(looksFromBoth ? [...step.reads, ...step.writes].filter(climbs) : []).map((path) => pathNeed('Read', path, place)),
     ].map((need) => ({ ...need, place }));
   });
   const isAtHand = ({ isFreeIn, text }: Need) => isFreeIn === 'default' && below(place.cwd, text) !== undefined;
   const readsUnseen = (step: Step) =>
     step.words[0] === 'xargs'
       ? readsFiles(unwrap(step.words.map((value) => ({ value })))[0]?.value ?? '')
-      : isLost && !moves.includes(step) && step.reads.some((path) => !path.startsWith('/'));
+      : (isLost || (isPiped && (step !== steps[1] || steps.length > 3))) && !moves.includes(step) && step.reads.some((path) => !path.startsWith('/'));
   let refusable: ReturnType<Reading['refusable']> | undefined;
   return {
     call,
@@ -67,12 +71,12 @@ function follow([move]: readonly Step[], steps: readonly Step[], line: string, p
   const cwd = resolvePath(folder, place);
   const isMoved = move !== undefined && !(/^(?:\/|\.\/?$)/.test(folder) && cwd === place.cwd);
   const isChain = () => !/;|\|\||\n|^\S+ \S+ *\|/.test(line.replace(QUOTED, 'q').replace(/<<.*/s, ''));
-  const isFollowed = program === 'cd' && move === steps[0] && /^(?:\/|\.\.?(?:\/|$))/.test(folder) && isChain();
+  const isFollowed = program === 'cd' && move === steps[0] && /^(?:\/|\.(?:\/|$))/.test(folder) && isChain();
   return { there: isFollowed ? { ...place, cwd } : place, isMoved, isLost: isMoved && !isFollowed };
 }
 
 const needsItsPlace = ({ words, writes, inputs, outputs, isReadOnly }: Step) =>
-  writes.length + inputs.length + outputs.length > 0 || (words[0] === 'sed' && !isReadOnly);
+  writes.length + inputs.length + outputs.length > 0 || (/^(?:sed|touch|mkdir|rm|rmdir|cp|mv)$/.test(words[0] ?? '') && !isReadOnly);
 
 function changesProtected({ words, writes, outputs }: Step, place: Place, there: Place): boolean {
   const placed = (path: string) => (there === place ? path : resolvePath(path, there));
@@ -95,7 +99,7 @@ function hasUnknownPaths({ words: [program, ...args], reads, writes, inputs, out
   return (
     hasOptions ||
     reads.some((path) => (program === 'find' ? /[$`*?[]/ : /[$`]/).test(path) && !isFindPattern(path, args)) ||
-    [...reads, ...inputs, ...writes].some((path) => /^~[^/]/.test(path)) ||
+    [...reads, ...inputs, ...writes].some((path) => /^~[^/]|\/\//.test(path)) ||
     outputs.some((path) => path.startsWith('~')) ||
     [...writes, ...inputs, ...outputs].some((path) => /[$`*?[{]/.test(path))
   );

@@ -1,15 +1,16 @@
-// Draws fresh cases, plays them through the real client, and compares the built judge. Run it under rig/isolated:
+// Draws fresh cases, plays them through the real client, and compares the judge. Run it under rig/isolated:
 //   node test/client/draw/draw.mjs everyday|awkward|other|powershell SEED COUNT [FILE]
 // FILE gains the client's outcomes, a line for each set of rules.
 import { appendFileSync } from 'node:fs';
-import { callOf, judge, readCall } from '../../../dist/src/permissions/judge.js';
-import { ruleSetOf } from '../../../dist/src/permissions/rules/rule-set.js';
+import { fileURLToPath } from 'node:url';
+import { runnerImport } from 'vite';
 import { outcomesOf } from '../outcomes.mjs';
 import { BASH, bashSet } from './bash.mjs';
 import { dice } from './dice.mjs';
 import { OTHER_TOOLS, otherCall, otherSet } from './other-tools.mjs';
 import { POWERSHELL, powerShellSet } from './powershell.mjs';
 
+const { judged } = (await runnerImport(fileURLToPath(new URL('judged.ts', import.meta.url)))).module;
 const [kind, seed, count, file] = process.argv.slice(2);
 const roll = dice(Number(seed), { ...BASH, ...OTHER_TOOLS, ...POWERSHELL });
 const command = (tool) => () => ({ tool, input: { command: roll.fill(`‹${kind}›`) } });
@@ -30,9 +31,7 @@ while (tally.cases < Number(count)) {
   }
   const cases = (await outcomesOf({ ...set, cases: [...calls.values()] })).filter(({ outcome }) => outcome);
   if (file) appendFileSync(file, `${JSON.stringify({ ...set, cases })}\n`);
-  const rules = ruleSetOf([{ name: set.layer ?? 'user', settings: set }]);
-  for (const { tool, input, outcome } of cases) {
-    const ours = judge(readCall({ ...callOf(tool, input), cwd: '/home/dev/shop', home: '/home/dev' }), rules, set.mode);
+  for (const { tool, input, outcome, ours } of judged({ ...set, cases })) {
     tally.cases++;
     if (ours.outcome === outcome) tally.agree++;
     else console.error(`client ${outcome}, judge ${ours.outcome} (${ours.reason}): ${tool} ${JSON.stringify(input)}`);
