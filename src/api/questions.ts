@@ -3,6 +3,7 @@ import { advice, adviceBesideSettings } from '../insights/advice/advice.ts';
 import { bashPrograms } from '../insights/advice/programs.ts';
 import { simulate } from '../insights/advice/simulate.ts';
 import type { Question } from '../insights/asking/question.ts';
+import { audit } from '../insights/audit/audit.ts';
 import { bashClasses } from '../insights/bash-classes.ts';
 import { calls } from '../insights/calls.ts';
 import { environmentMixups } from '../insights/environment-mixups.ts';
@@ -33,6 +34,7 @@ export const QUESTIONS: readonly Question[] = [
   advice,
   adviceBesideSettings,
   simulate,
+  audit,
   // Sessions, usage and events
   sessions,
   session,

@@ -10,14 +10,15 @@ import { printable } from '../terminal.ts';
 
 type Flags = SelectionFlags &
   Partial<Record<'minPrompts' | 'maxRejectionRate' | 'minRefusals' | 'limit', string>> &
-  Partial<Record<'settings' | 'simulate' | 'command', string[]>> &
-  Partial<Record<'merge' | 'personal' | 'modes', true>> & { format: string };
+  Partial<Record<'settings' | 'simulate' | 'command' | 'failOn', string[]>> & { audit?: true | string[] } & Partial<
+    Record<'merge' | 'personal' | 'modes', true>
+  > & { format: string };
 
 const FOR_PROPOSING = ['settings', 'minPrompts', 'maxRejectionRate', 'minRefusals', 'personal', 'modes'];
 
 export const advice = command<Flags>({
   name: 'advice',
-  summary: 'Propose permission rules, or replay history under a settings file',
+  summary: 'Propose permission rules, audit those in force, or replay history under a settings file',
   options: READ_OPTIONS,
   flags: [
     ...selectionFlags(),
@@ -35,12 +36,23 @@ export const advice = command<Flags>({
     new Option('--command <command>', 'With --simulate: judge this, and not history; may be repeated').argParser(
       repeated,
     ),
+    new Option('--audit [files...]', 'Audit these settings files, or those in force here').conflicts([
+      ...FOR_PROPOSING,
+      'simulate',
+    ]),
+    new Option('--fail-on <findings...>', 'With --audit: the findings that exit with 1 (default: all but unused)'),
     new Option('--limit <rows>', 'The most rules, or refused calls, to show'),
     formatOption('table', 'settings', 'unattended', 'json', 'csv'),
   ],
   async run(config, flags) {
     const { simulate, format } = flags;
     if (!simulate && (flags.merge || flags.command)) throw invalid('--merge and --command go with --simulate');
+    if (flags.failOn && !flags.audit) throw invalid('--fail-on goes with --audit');
+    if (flags.audit) {
+      const { auditSettings } = await import('../audit-settings.ts');
+      const files = flags.audit === true ? [] : flags.audit;
+      return auditSettings(config, selectionQuery(flags), { files, failOn: flags.failOn, format });
+    }
     const isSettings = format === 'settings' || format === 'unattended';
     if (simulate && isSettings) throw invalid(`--format ${format} prints advice; leave out --simulate`);
     const { path, query, body } = await requestOf(flags);

@@ -1,8 +1,8 @@
 import Type from 'typebox';
+import { maskRule } from '../../permissions/audit/audit.ts';
 import { discardWarning, parseSettings, whyDiscarded } from '../../permissions/rules/parse-settings.ts';
 import { type Layer, type RuleSet, ruleSetOf, SHUT_OUT } from '../../permissions/rules/rule-set.ts';
 import { invalid } from '../../runtime/problem.ts';
-import { maskSecrets } from '../../shell/secrets/mask-secrets.ts';
 
 /** These are checked by `rulesIn`, whose messages name the layer and the rule. */
 export const SETTINGS = {
@@ -29,7 +29,8 @@ export function readSettingsBody(text: string): unknown {
 /** Rules, and the permission mode that sessions start in. */
 export type RulesAndMode = RuleSet & { readonly defaultMode?: string | undefined };
 
-export function rulesIn(body: { permissions?: unknown; layers?: unknown }): RulesAndMode {
+/** The body itself, and then its `layers`. */
+export function layersIn(body: { layers?: unknown }): Layer[] {
   const { layers = {} } = body;
   if (typeof layers !== 'object' || layers === null)
     throw invalid('layers must be an object of settings by name, or a list');
@@ -38,7 +39,11 @@ export function rulesIn(body: { permissions?: unknown; layers?: unknown }): Rule
     const isManaged = at === 0 && settings?.allowManagedPermissionRulesOnly;
     return { name: isManaged ? 'managed' : `layer ${at + 1}`, settings };
   });
-  const all = [{ name: 'settings', settings: body }, ...named];
+  return [{ name: 'settings', settings: body }, ...named];
+}
+
+export function rulesIn(body: { permissions?: unknown; layers?: unknown }): RulesAndMode {
+  const all = layersIn(body);
   const rules = ruleSetOf(all);
   // Of the modes, the managed one counts, and otherwise the last.
   const modes = [...all.filter(({ name }) => name.startsWith('managed')), ...all.toReversed()].map(
@@ -50,7 +55,12 @@ export function rulesIn(body: { permissions?: unknown; layers?: unknown }): Rule
 export const malformedRules = ({ all }: RuleSet) =>
   all.flatMap(({ layer, list, text, fault }) =>
     fault && fault !== SHUT_OUT
-      ? { layer, list, rule: maskSecrets(text), problem: `${fault.problem} ${fault.fix}` }
+      ? {
+          layer,
+          list,
+          rule: maskRule(text),
+          problem: `${fault.problem} ${maskRule(text) === text ? fault.fix : ''}`.trim(),
+        }
       : [],
   );
 

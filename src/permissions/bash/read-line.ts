@@ -45,14 +45,18 @@ export function readLine(whole: string, call: ToolCall = { tool: BASH, text: who
       ...step.outputs.map((path) => pathNeed('Edit', path, from, 'acceptEdits', 'writes_file')),
       ...[...step.reads, ...step.inputs].map((path) => pathNeed('Read', path, from)),
       ...step.writes.map((path) => pathNeed('Edit', path, from)),
-      ...(looksFromBoth ? [...step.reads, ...step.writes].filter(climbs) : []).map((path) => pathNeed('Read', path, place)),
+      ...(looksFromBoth ? [...step.reads, ...step.writes].filter(climbs) : []).map((path) =>
+        pathNeed('Read', path, place),
+      ),
     ].map((need) => ({ ...need, place }));
   });
   const isAtHand = ({ isFreeIn, text }: Need) => isFreeIn === 'default' && below(place.cwd, text) !== undefined;
   const readsUnseen = (step: Step) =>
     step.words[0] === 'xargs'
       ? readsFiles(unwrap(step.words.map((value) => ({ value })))[0]?.value ?? '')
-      : (isLost || (isPiped && (step !== steps[1] || steps.length > 3))) && !moves.includes(step) && step.reads.some((path) => !path.startsWith('/'));
+      : (isLost || (isPiped && (step !== steps[1] || steps.length > 3))) &&
+        !moves.includes(step) &&
+        step.reads.some((path) => !path.startsWith('/'));
   let refusable: ReturnType<Reading['refusable']> | undefined;
   return {
     call,
@@ -76,7 +80,8 @@ function follow([move]: readonly Step[], steps: readonly Step[], line: string, p
 }
 
 const needsItsPlace = ({ words, writes, inputs, outputs, isReadOnly }: Step) =>
-  writes.length + inputs.length + outputs.length > 0 || (/^(?:sed|touch|mkdir|rm|rmdir|cp|mv)$/.test(words[0] ?? '') && !isReadOnly);
+  writes.length + inputs.length + outputs.length > 0 ||
+  (/^(?:sed|touch|mkdir|rm|rmdir|cp|mv)$/.test(words[0] ?? '') && !isReadOnly);
 
 function changesProtected({ words, writes, outputs }: Step, place: Place, there: Place): boolean {
   const placed = (path: string) => (there === place ? path : resolvePath(path, there));

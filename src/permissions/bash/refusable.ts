@@ -28,7 +28,10 @@ export function refusableIn(line: string, place: Place): ReturnType<Reading['ref
     const needs = (tool: 'Read' | 'Edit', all: readonly string[]) =>
       all.map((path) => guessed({ ...pathNeed(tool, path, here), place }));
     const written = needs('Edit', [...paths.writes, ...targets(/>(?!&)/)]);
-    const copied = paths.writes.slice(0, /^(?:cp|mv)$/.test(words[0] ?? '') ? -1 : /^(?:sed|sort)$/.test(words[0] ?? '') ? undefined : 0);
+    const copied = paths.writes.slice(
+      0,
+      /^(?:cp|mv)$/.test(words[0] ?? '') ? -1 : /^(?:sed|sort)$/.test(words[0] ?? '') ? undefined : 0,
+    );
     files.push(...needs('Read', [...paths.reads, ...copied, ...targets(/^<$/)]), ...written);
     guarded ||= isGuarded(words[0], paths.writes, place) || written.some(({ text }) => isProtected(text));
     if (words[0] === 'cd') here = { ...place, cwd: pathNeed('Read', words[1] ?? '~', here).text };

@@ -85,7 +85,13 @@ export function walkLine(line: string): Walk {
         continue;
       }
       const isAlone = redirects.length === 1 && line[redirect.delimiter?.end ?? 0] === '\n';
-      if (!redirect.delimiter?.quoted || !isAlone || /^\w+ *<<-? *['"]/m.test(redirect.body.text) || /\{[^}]*['"]/.test(redirect.body.text)) opaque ??= 'word';
+      if (
+        !redirect.delimiter?.quoted ||
+        !isAlone ||
+        /^\w+ *<<-? *['"]/m.test(redirect.body.text) ||
+        /\{[^}]*['"]/.test(redirect.body.text)
+      )
+        opaque ??= 'word';
     }
   };
 

@@ -20,6 +20,8 @@ export interface Rule {
   readonly fault?: Fault;
 }
 
+const SHELL_INPUT = /^(?:description|timeout|run_in_background|dangerouslyDisableSandbox)$/;
+
 /** Reads a rule as Claude Code does. */
 export function parseRule(text: string, list: ListName, layer = 'settings'): Rule {
   const [, name = '', content] = /^([\w*.-]+)(?:\((.*)\))?$/s.exec(text) ?? [];
@@ -36,7 +38,10 @@ export function parseRule(text: string, list: ListName, layer = 'settings'): Rul
   if (content === '*') return name in FILE_TOOLS && list === 'allow' ? { ...rule, isConfined: true } : rule;
   // Every command has a description.
   if (name === 'Bash' && key === 'description' && value === '*') return rule;
-  const input = key && key !== 'domain' ? { input: { name: key, pieces: value.split('*') } } : undefined;
+  const input =
+    key && (tool.input === 'command' ? SHELL_INPUT.test(key) : key !== 'domain')
+      ? { input: { name: key, pieces: value.split('*') } }
+      : undefined;
   const isException = (name === 'Read' || name === 'Edit') && content.startsWith('!');
   const pattern = tool.pattern?.(isException ? content.slice(1) : content, list, layer);
   if (pattern === 'all') return rule;
