@@ -6,7 +6,6 @@ import type { Fault } from '../store/faults.ts';
 import { wholeDays } from './access/aggregates.ts';
 import { limitedReader } from './access/limited-reader.ts';
 import { INNER_QUESTIONS } from './inner-questions.ts';
-import { jsonBytes } from './json-bytes.ts';
 import { QUESTIONS } from './questions.ts';
 import { toCsv } from './to-csv.ts';
 
@@ -28,7 +27,8 @@ export interface Reply {
   readonly body: Uint8Array;
 }
 
-export type Answerer = (ask: Ask) => Promise<Reply>;
+/** `signal` says that nobody waits for the reply any longer. */
+export type Answerer = (ask: Ask, signal?: AbortSignal) => Promise<Reply>;
 
 /** Every question reaches the store through here. */
 export async function answer(
@@ -50,10 +50,11 @@ export async function answer(
   });
   if (limits) (answered as { warnings?: string[] }).warnings?.push(...limitWarnings(limits, selection));
   const rendering = question.renderings?.[format];
-  if (rendering) return { headers: rendering.headers, body: new TextEncoder().encode(rendering.render(answered)) };
-  if (format !== 'csv')
-    return { headers: { 'content-type': 'application/json; charset=utf-8' }, body: jsonBytes(answered) };
-  const { headers, text } = toCsv(question, query, answered);
+  const { headers, text } = rendering
+    ? { headers: rendering.headers, text: rendering.render(answered) }
+    : format === 'csv'
+      ? toCsv(question, query, answered)
+      : { headers: { 'content-type': 'application/json; charset=utf-8' }, text: JSON.stringify(answered) };
   return { headers, body: new TextEncoder().encode(text) };
 }
 

@@ -79,6 +79,8 @@ function addRoute(app: FastifyInstance, question: Question, answer: Answerer, no
     schema: schemaOf(question),
     config: { appliesLimits: true },
     async handler(request, reply) {
+      const gone = new AbortController();
+      reply.raw.once('close', () => reply.raw.writableEnded || gone.abort());
       const { headers, body } = await answer({
         path: question.path,
         query: { ...(request.query as object), ...(request.params as object) },
@@ -86,7 +88,7 @@ function addRoute(app: FastifyInstance, question: Question, answer: Answerer, no
         format: formatOf(question, request),
         now: now(),
         limits: request.limits,
-      });
+      }, gone.signal);
       reply.headers({ ...headers, 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
       return Buffer.from(body.buffer, body.byteOffset, body.length);
     },

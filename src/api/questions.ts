@@ -1,3 +1,4 @@
+import { storedDocuments } from '../reports/host.ts';
 import { access } from '../insights/access.ts';
 import { advice, adviceBesideSettings } from '../insights/advice/advice.ts';
 import { bashPrograms } from '../insights/advice/programs.ts';
@@ -55,3 +56,8 @@ export const QUESTIONS: readonly Question[] = [
   status,
   access,
 ];
+
+/** Those that read tallies, one page, or documents. The others go through every call or record in their range. */
+export const QUICK_PATHS = new Set(
+  [bashClasses, stats, teams, calls, sessions, session, usage, environments, runs, run, alerts, status, access, storedDocuments].map(({ path }) => path),
+);

@@ -1,28 +1,30 @@
 import { workerData } from 'node:worker_threads';
-import { serveThread } from '../runtime/thread.ts';
+import { threadOf } from '../runtime/thread.ts';
 import type { StoreReader } from '../store/contract.ts';
 import { openReader, type StoreAddress } from '../store/open-store.ts';
 import { type Ask, answer } from './answer.ts';
 
+/** How long a question may keep others waiting, where it has to give way. */
+const TURN_MS = 250;
+
 let store: StoreReader | undefined;
 
-async function open(): Promise<StoreReader> {
-  store ??= await openReader(workerData as StoreAddress);
-  return store;
-}
-
 const methods = {
-  open: async (): Promise<void> => void (await open()),
-  async answer(ask: Ask, deadline: number) {
-    const reader = await open();
-    reader.setDeadline(deadline);
-    return answer(reader, ask);
+  async open(): Promise<void> {
+    store ??= await openReader(workerData as StoreAddress);
   },
-  async close() {
-    await store?.close();
-    store = undefined;
+  /** Nothing is returned if `unwanted` is set, or if `inLine` counts others when its turn is over. Both are shared. */
+  async answer(ask: Ask, deadline: number, unwanted: Int32Array, inLine?: Int32Array) {
+    await methods.open();
+    const turnEnds = performance.now() + TURN_MS;
+    let hasStopped = false;
+    const shouldStop = () =>
+      (hasStopped ||= Atomics.load(unwanted, 0) > 0 || (!!inLine && Atomics.load(inLine, 0) > 1 && performance.now() > turnEnds));
+    if (shouldStop()) return undefined;
+    store?.setDeadline(deadline, shouldStop);
+    return answer(store as StoreReader, ask).catch((error) => (hasStopped ? undefined : Promise.reject(error)));
   },
 };
 
 export type ReaderMethods = typeof methods;
-serveThread(methods);
+export default threadOf(methods);

@@ -1,73 +1,73 @@
 import { Problem } from '../runtime/problem.ts';
-import { Thread } from '../runtime/thread.ts';
+import { Threads } from '../runtime/thread.ts';
 import { tooSlow } from '../store/deadline.ts';
 import type { StoreAddress } from '../store/open-store.ts';
-import type { Answerer } from './answer.ts';
+import type { Answerer, Ask } from './answer.ts';
+import { QUICK_PATHS } from './questions.ts';
 import type { ReaderMethods } from './reader-thread.ts';
 
-const THREADS = 2;
+const SLOW_THREADS = 2;
 const MOST_WAITING = 256;
-const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 512 };
+const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 512 };
 
-type Reader = Thread<ReaderMethods>;
+const sharedNumber = () => new Int32Array(new SharedArrayBuffer(4));
 
-/** Answers questions in threads, so that a slow one stalls neither ingest nor the next question. */
-export class Readers {
-  readonly #all: Reader[];
-  /** The last to finish is used first, so a second thread starts only when questions overlap. */
-  readonly #idle: Reader[];
-  readonly #waiting: ((reader: Reader) => void)[] = [];
-  readonly #timeoutMs: number;
+/**
+ * Answers questions in threads. One is kept for those that are usually quick; one of those that runs long while others
+ * wait starts again among the slow. A question is asked to stop, since a new thread would take long to start.
+ */
+export function startReaders(workerData: StoreAddress, timeoutMs: number) {
+  const options = { workerData, resourceLimits, concurrentTasksPerWorker: 1, idleTimeout: 60_000, stricterFIFO: true };
+  const lane = (maxThreads: number) => new Threads<ReaderMethods>('api/reader-thread.js', { ...options, maxThreads });
+  const [quick, inLine] = [lane(1), sharedNumber()];
+  let slow: typeof quick | undefined;
+  const running = new Map<Int32Array, Promise<unknown>>();
 
-  constructor(address: StoreAddress, timeoutMs: number) {
-    this.#all = Array.from({ length: THREADS }, () => new Thread('api/reader-thread.js', address, HEAP));
-    this.#idle = [...this.#all];
-    this.#timeoutMs = timeoutMs;
-  }
-
-  /** Starts the first thread, so that the first question need not. */
-  warmUp(): Promise<void> {
-    return this.#use((reader) => reader.call('open', []));
+  async function run(ask: Ask, unwanted: Int32Array) {
+    const deadline = Date.now() + timeoutMs;
+    if (QUICK_PATHS.has(ask.path)) {
+      Atomics.add(inLine, 0, 1);
+      const reply = await quick.call('answer', [ask, deadline, unwanted, inLine]).finally(() => Atomics.sub(inLine, 0, 1));
+      if (reply || unwanted[0]) return reply;
+    }
+    slow ??= lane(SLOW_THREADS);
+    return slow.call('answer', [ask, deadline, unwanted]);
   }
 
   /** The timeout counts from here, the wait for a thread included. */
-  readonly answer: Answerer = (ask) =>
+  const answer: Answerer = (ask, signal) =>
     new Promise((resolve, reject) => {
-      if (this.#waiting.length >= MOST_WAITING)
-        throw new Problem('unavailable', 'too many questions are waiting; retry');
-      const deadline = Date.now() + this.#timeoutMs;
-      // A thread looks at the deadline only between statements, so the refusal does not wait for it.
-      const timer = setTimeout(() => reject(tooSlow()), this.#timeoutMs);
-      this.#use((reader) => reader.call('answer', [ask, deadline]))
-        .then(resolve, (error) => reject(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooBig() : error))
-        .finally(() => clearTimeout(timer));
+      const waiting = QUICK_PATHS.has(ask.path) ? Atomics.load(inLine, 0) : running.size;
+      if (waiting > MOST_WAITING) throw new Problem('unavailable', 'too many questions are waiting; retry');
+      const unwanted = sharedNumber();
+      // A thread looks only between statements, so the refusal does not wait for it.
+      const giveUp = () => {
+        Atomics.store(unwanted, 0, 1);
+        reject(tooSlow());
+      };
+      const timer = setTimeout(giveUp, timeoutMs);
+      signal?.addEventListener('abort', giveUp);
+      if (signal?.aborted) giveUp();
+      const done = run(ask, unwanted)
+        .then((reply) => (reply ? resolve(reply) : giveUp()))
+        .catch((error) => reject(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooBig() : error))
+        .finally(() => {
+          clearTimeout(timer);
+          running.delete(unwanted);
+        });
+      running.set(unwanted, done);
     });
 
-  async close(): Promise<void> {
-    const closing = this.#all.map(() =>
-      this.#take().then(async (reader) => {
-        if (reader.isRunning) await reader.call('close', []);
-        await reader.stop();
-      }),
-    );
-    await Promise.all(closing);
-  }
-
-  #take(): Promise<Reader> {
-    const idle = this.#idle.pop();
-    return idle ? Promise.resolve(idle) : new Promise((resolve) => this.#waiting.push(resolve));
-  }
-
-  async #use<T>(work: (reader: Reader) => Promise<T>): Promise<T> {
-    const reader = await this.#take();
-    try {
-      return await work(reader);
-    } finally {
-      const next = this.#waiting.shift();
-      if (next) next(reader);
-      else this.#idle.push(reader);
-    }
-  }
+  return {
+    answer,
+    /** Resolves once the first question need not wait for its thread. */
+    warm: quick.call('open', []).catch(() => {}),
+    async close() {
+      for (const unwanted of running.keys()) Atomics.store(unwanted, 0, 1);
+      await Promise.all([this.warm, ...running.values()]);
+      await Promise.all([quick.stop(), slow?.stop()]);
+    },
+  };
 }
 
 const tooBig = () => new Problem('too_large', 'the answer needs too much memory; narrow the range, or group by less');

@@ -4,7 +4,7 @@ import { buildApp } from '../api/build-app.ts';
 import { addDashboard } from '../api/dashboard.ts';
 import { addOpenApi } from '../api/openapi.ts';
 import { addQuestionRoutes } from '../api/question-routes.ts';
-import { Readers } from '../api/readers.ts';
+import { startReaders } from '../api/readers.ts';
 import { accessOf } from '../config/access-of.ts';
 import type { Config } from '../config/options.ts';
 import { readRoster } from '../config/read-roster.ts';
@@ -59,9 +59,8 @@ export async function startService(config: Config, now: () => number = Date.now)
     const privacy = await (config.role === 'main'
       ? decidePrivacy(config, store, (change) => changes.push(change))
       : obeyPrivacy(config, store));
-    const readers = new Readers(storeAddress(config), config.query_timeout * 1000);
+    const readers = startReaders(storeAddress(config), config.query_timeout * 1000);
     closers.push(() => readers.close());
-    const warm = readers.warmUp().catch(() => {});
     const ingest = new Ingest(store, {
       privacy,
       queueBytes: config.queue_mb * 2 ** 20,
@@ -99,7 +98,7 @@ export async function startService(config: Config, now: () => number = Date.now)
     };
     const metrics = metricsOf(ingest, () => health.fault(), Object.keys(config.destinations ?? {}), host);
     app.get('/metrics', { schema: { hide: true } }, async (_, reply) => reply.type(METRICS_TYPE).send(await metrics()));
-    await Promise.all([app.ready(), warm]);
+    await Promise.all([app.ready(), readers.warm]);
 
     const receiver = grpcReceiver(ingest, tls.grpc, senders.isOpen ? connectionCheck(access) : undefined);
     const closeHttp = httpCloser(app);

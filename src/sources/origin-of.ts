@@ -23,8 +23,7 @@ const resources = new LRUCache<string, string>({ maxSize: 4_000_000, sizeCalcula
 let last: { source: Source; resource: string } | undefined;
 
 /** Each user's last origin. Their next record nearly always shares it, and then shares the object. */
-const recentOrigins = new Map<string | null, Origin>();
-const MOST_RECENT_ORIGINS = 5000;
+const recentOrigins = new LRUCache<string, Origin>({ max: 5000 });
 let lastOrigin: Origin | undefined;
 
 function resourceOf(source: Source): string {
@@ -75,7 +74,7 @@ export function originOf(record: OtlpRecord): Origin {
   const ofService = service === 'claude-code-desktop' ? null : label(record.source.resource.get('service.version'));
   const version = inherited(record, 'app.version') ?? ofService;
 
-  const origin = lastOrigin?.user === user ? lastOrigin : recentOrigins.get(user);
+  const origin = lastOrigin?.user === user ? lastOrigin : recentOrigins.get(user ?? '');
   lastOrigin = origin;
   if (
     origin?.resource === resource &&
@@ -86,7 +85,6 @@ export function originOf(record: OtlpRecord): Origin {
     return origin;
   }
   lastOrigin = { user, repository, entrypoint, version, service, resource };
-  if (recentOrigins.size >= MOST_RECENT_ORIGINS) recentOrigins.clear();
-  if (resource.length < 2000) recentOrigins.set(user, lastOrigin);
+  if (resource.length < 2000) recentOrigins.set(user ?? '', lastOrigin);
   return lastOrigin;
 }

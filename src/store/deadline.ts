@@ -6,8 +6,9 @@ export const tooSlow = () =>
 /** Long reads look at this between pieces of work. */
 export class Deadline {
   time = Number.POSITIVE_INFINITY;
+  shouldStop: (() => boolean) | undefined;
 
   check(): void {
-    if (Date.now() > this.time) throw tooSlow();
+    if (Date.now() > this.time || this.shouldStop?.()) throw tooSlow();
   }
 }

@@ -133,6 +133,7 @@ export class Connection {
     const abort = new AbortController();
     const stop = () => abort.abort();
     const timer = setTimeout(stop, Math.min(left, this.#timeoutMs));
+    const watch = setInterval(() => this.deadline.shouldStop?.() && stop(), 50);
     this.#closing.signal.addEventListener('abort', stop);
     try {
       const { stream } = await this.#client.exec({
@@ -152,6 +153,7 @@ export class Connection {
       throw left < this.#timeoutMs ? tooSlow() : new Problem('unavailable', 'ClickHouse did not answer in time');
     } finally {
       clearTimeout(timer);
+      clearInterval(watch);
       this.#closing.signal.removeEventListener('abort', stop);
     }
   }

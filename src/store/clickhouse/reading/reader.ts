@@ -87,8 +87,8 @@ export async function openClickHouseReader(address: ClickHouseAddress): Promise<
 
     sql: (statement, limit) => askInSql(connection, statement, limit),
     backup: () => Promise.reject(invalid("back this store up with ClickHouse's own BACKUP DATABASE, or use export")),
-    setDeadline(time) {
-      connection.deadline.time = time;
+    setDeadline(time, shouldStop) {
+      Object.assign(connection.deadline, { time, shouldStop });
     },
     close: () => connection.close(),
   };

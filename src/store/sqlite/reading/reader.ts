@@ -164,8 +164,8 @@ export class SqliteReader implements StoreReader {
     await backUp(this.#connection.db.name, file);
   }
 
-  setDeadline(time: number) {
-    this.#connection.deadline.time = time;
+  setDeadline(time: number, shouldStop?: () => boolean) {
+    Object.assign(this.#connection.deadline, { time, shouldStop });
   }
 
   async close() {

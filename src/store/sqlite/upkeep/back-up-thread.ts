@@ -1,4 +1,4 @@
-import { serveThread } from '../../../runtime/thread.ts';
+import { threadOf } from '../../../runtime/thread.ts';
 import { explain } from '../connection.ts';
 import { openForReading } from '../open-database.ts';
 
@@ -17,4 +17,4 @@ const methods = {
 };
 
 export type BackUpMethods = typeof methods;
-serveThread(methods);
+export default threadOf(methods);

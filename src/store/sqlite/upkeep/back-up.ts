@@ -1,7 +1,7 @@
 import { closeSync, fsyncSync, openSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { invalid } from '../../../runtime/problem.ts';
-import { Thread } from '../../../runtime/thread.ts';
+import { Threads } from '../../../runtime/thread.ts';
 import type { BackUpMethods } from './back-up-thread.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -23,7 +23,6 @@ export async function backUp(database: string, file: string): Promise<void> {
       process.kill(process.pid, signal);
     }
   };
-  const thread = new Thread<BackUpMethods>('store/sqlite/upkeep/back-up-thread.js', undefined, {});
   const unlisten = () => {
     for (const signal of SIGNALS) process.off(signal, stop);
   };
@@ -39,6 +38,7 @@ export async function backUp(database: string, file: string): Promise<void> {
       `cannot create ${file}: its folder ${code === 'ENOENT' ? 'does not exist' : `is not writable (${code})`}`,
     );
   }
+  const thread = new Threads<BackUpMethods>('store/sqlite/upkeep/back-up-thread.js');
   try {
     const existing = statSync(file, { throwIfNoEntry: false });
     if (existing)

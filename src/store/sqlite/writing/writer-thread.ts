@@ -1,7 +1,7 @@
 import { workerData } from 'node:worker_threads';
 import type { JoinSettings } from '../../../calls/call.ts';
 import type { Roster } from '../../../calls/person.ts';
-import { serveThread } from '../../../runtime/thread.ts';
+import { threadOf } from '../../../runtime/thread.ts';
 import type { DocumentChange, Erasure, Lasting, Retention } from '../../contract.ts';
 import { inSteps } from '../../in-steps.ts';
 import { openForWriting } from '../open-database.ts';
@@ -56,4 +56,4 @@ const methods = {
 };
 
 export type WriterMethods = typeof methods;
-serveThread(methods);
+export default threadOf(methods);

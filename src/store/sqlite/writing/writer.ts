@@ -1,5 +1,5 @@
 import type { JoinSettings } from '../../../calls/call.ts';
-import { Thread } from '../../../runtime/thread.ts';
+import { Threads } from '../../../runtime/thread.ts';
 import type { Gathering, StoreWriter } from '../../contract.ts';
 import { faultProblem } from '../../faults.ts';
 import { diskFault, watchFile } from '../database-file.ts';
@@ -7,14 +7,13 @@ import { Shelves } from '../reading/shelves.ts';
 import { EntryPacker } from './packed-entries.ts';
 import type { WriterMethods } from './writer-thread.ts';
 
-type Call = Thread<WriterMethods>['call'];
+type Call = Threads<WriterMethods>['call'];
 
 /** Writes run in a thread of their own, so that a commit stalls neither decoding nor questions. */
 export async function openSqliteWriter(file: string, settings: JoinSettings): Promise<StoreWriter> {
-  const thread = new Thread<WriterMethods>(
+  const thread = new Threads<WriterMethods>(
     'store/sqlite/writing/writer-thread.js',
-    { file, settings },
-    { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 },
+    { workerData: { file, settings }, resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 } },
   );
   try {
     await thread.call('open', []);
