@@ -73,7 +73,7 @@ export async function callStats(
   more?: MoreMeasures,
 ): Promise<{ answer: Stats; groups: Group<Tally>[] }> {
   const order = rowOrder(query, grouping, more ? [...MEASURE_COLUMNS, ...more.columns] : MEASURE_COLUMNS, more?.first);
-  const selection = query.compare === 'previous' ? closed(selected, now) : selected;
+  const selection = query.compare === 'previous' ? closed(selected, now, query as object) : selected;
   const includeCancelled = query.cancelled === 'include';
   const read = async (of: Selection) => {
     const { groups: whole, isPartial } = await store.tallyCalls(of, grouping);
@@ -149,8 +149,12 @@ function others(groups: Group<Tally>[], includeCancelled: boolean) {
   };
 }
 
-function closed(selection: Selection, now: number): Selection {
-  if (selection.from === ALL_TIME.from) throw invalid('compare=previous needs a period: give from, such as from=7d');
+function closed(selection: Selection, now: number, { from }: { from?: string }): Selection {
+  if (selection.from === ALL_TIME.from) {
+    throw invalid(
+      from ? `from "${from}" is before 1970: check the year` : 'compare=previous needs a period: give from, such as from=7d',
+    );
+  }
   return selection.to === ALL_TIME.to ? { ...selection, to: Math.max(selection.from, now + 1) } : selection;
 }
 

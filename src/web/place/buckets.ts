@@ -28,7 +28,10 @@ export interface Timescale {
 
 /** Divides a scope into at most about a hundred buckets. `earliest` is where all time starts. */
 export function timescaleOf(scope: Scope, earliest: number, isWholeDays = false): Timescale {
-  const [from, to] = [scope.from === ALL ? earliest : timeOf(scope.from), timeOf(scope.to)];
+  const [first, last] = [scope.from === ALL ? earliest : timeOf(scope.from), timeOf(scope.to)];
+  // A range of centuries, as from a slip in a year, is drawn only where there can be calls.
+  const isVast = last - first > 3000 * DAY;
+  const [from, to] = isVast ? [Math.max(first, earliest), Math.min(last, Date.now())] : [first, last];
   const days = (to - from) / DAY;
   const interval = days <= 3 && !isWholeDays ? 'hour' : days <= 100 ? 'day' : days <= 700 ? 'week' : 'month';
   return {
