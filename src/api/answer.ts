@@ -19,6 +19,7 @@ export interface Ask {
   readonly format: string;
   readonly now: number;
   readonly limits?: Limits | undefined;
+  readonly person?: string | undefined;
   readonly fault?: Fault | undefined;
 }
 
@@ -33,7 +34,7 @@ export type Answerer = (ask: Ask, signal?: AbortSignal) => Promise<Reply>;
 /** Every question reaches the store through here. */
 export async function answer(
   store: StoreReader,
-  { path, query, body, format, now, limits, fault }: Ask,
+  { path, query, body, format, now, limits, person, fault }: Ask,
 ): Promise<Reply> {
   const question = [...QUESTIONS, ...INNER_QUESTIONS].find((each) => each.path === path) as Question;
   // Days of other zones overlap, and two answers for them would differ by an hour or less.
@@ -44,6 +45,7 @@ export async function answer(
     body,
     now,
     limits,
+    person,
     fault,
     zone,
     selection: limits?.aggregates ? { ...selection, ...wholeDays(selection, now) } : selection,

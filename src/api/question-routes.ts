@@ -88,6 +88,7 @@ function addRoute(app: FastifyInstance, question: Question, answer: Answerer, no
         format: formatOf(question, request),
         now: now(),
         limits: request.limits,
+        person: request.person?.user,
       }, gone.signal);
       reply.headers({ ...headers, 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
       return Buffer.from(body.buffer, body.byteOffset, body.length);

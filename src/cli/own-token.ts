@@ -16,7 +16,7 @@ export const needsTokens = (config: Config): boolean =>
   isLoopback(config.host) && !config.allow_unauthenticated && !canTellAccounts();
 
 export const needsOwnToken = (config: Config): boolean =>
-  needsTokens(config) && !config.read_token?.length && !config.limited_tokens?.length;
+  needsTokens(config) && !config.sign_on && !config.read_token?.length && !config.limited_tokens?.length;
 
 /** The settings to serve with, and what to tell the user. Where a read token is needed, this account's own is made. */
 export function withOwnToken(config: Config): [config: Config, note: string] {

@@ -6,10 +6,17 @@ import { AGGREGATE_DIMENSIONS, type Limits } from '../insights/asking/limits.ts'
 import { invalid } from '../runtime/problem.ts';
 import type { Config } from './options.ts';
 
+export type SignOn = NonNullable<Config['sign_on']> & {
+  /** The dashboard's address, which ends in a slash. */
+  readonly site: URL;
+  readonly minPeople: number;
+};
+
 /** Who may send and who may read. */
 export interface Access {
   readonly ingest: readonly { readonly token: string }[];
   readonly read: readonly { readonly token: string; readonly limits?: Limits }[];
+  readonly signOn: SignOn | undefined;
   /** The host names under which a door without tokens answers. */
   readonly names: readonly string[];
   /** Whether a door without tokens lets in other accounts than the service's own. */
@@ -22,6 +29,10 @@ LOOPBACK.addAddress('::1', 'ipv6');
 
 export const isLoopback = (host: string): boolean =>
   isIP(host) ? LOOPBACK.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4') : host.toLowerCase() === 'localhost';
+
+/** Whether what is sent to an address would cross the network unencrypted. */
+export const isInClear = (url: string): boolean =>
+  url.startsWith('http:') && !isLoopback(URL.parse(url)?.hostname.replace(/^\[|\]$/g, '') ?? '');
 
 /** Refuses settings that would leave a door open by mistake. No message holds a token. */
 export function accessOf(config: Config): Access {
@@ -37,7 +48,7 @@ export function accessOf(config: Config): Access {
   if (new Set(tokens).size < tokens.length) {
     throw invalid('one token is given twice: ingest tokens, read tokens and limited tokens must all differ');
   }
-  const missing = [ingest.length === 0 && '--ingest-token', read.length === 0 && '--read-token'].filter(Boolean);
+  const missing = [ingest.length === 0 && '--ingest-token', read.length === 0 && !config.sign_on && '--read-token'].filter(Boolean);
   if (missing.length > 0 && !isLoopback(host) && !config.allow_unauthenticated) {
     throw invalid(`other machines can reach ${host}: give ${missing.join(' and ')}, or --allow-unauthenticated`);
   }
@@ -45,7 +56,7 @@ export function accessOf(config: Config): Access {
   const own = isLoopback(host) ? [] : [host, hostname()];
   const names = [...allowed_host, ...own, ...(url && URL.canParse(url) ? [new URL(url).hostname] : [])];
   const isForAnyone = config.allow_unauthenticated;
-  return { ingest, read, isForAnyone, names: names.map((name) => name.toLowerCase().replace(/:\d+$/, '')) };
+  return { ingest, read, signOn: signOnOf(config), isForAnyone, names: names.map((name) => name.toLowerCase().replace(/:\d+$/, '')) };
 }
 
 function limitsOf(token: NonNullable<Config['limited_tokens']>[number], index: number, config: Config): Limits {
@@ -64,4 +75,20 @@ function limitsOf(token: NonNullable<Config['limited_tokens']>[number], index: n
     throw invalid(`${place}.extra_dimensions cannot have "${barred}"; choose from bash_argv0, resource.<key>`);
   const by = [...AGGREGATE_DIMENSIONS, ...(extra_dimensions as Dimension[])];
   return { name, filters, aggregates: aggregates_only ? { by, minPeople: min_people } : null };
+}
+
+function signOnOf({ sign_on, url, min_people }: Config): SignOn | undefined {
+  if (!sign_on) return undefined;
+  const { issuer, grants, client_secret_env: variable } = sign_on;
+  if (!url) throw invalid('sign_on needs `url`: the address at which people open the dashboard');
+  for (const [name, address] of Object.entries({ url, 'sign_on.issuer': issuer })) {
+    if (!URL.canParse(address) || isInClear(address)) throw invalid(`for sign_on, ${name} must be an https:// address`);
+  }
+  for (const [index, { sees, team, team_claim }] of grants.entries()) {
+    if ((sees === 'team') !== Boolean(team ?? team_claim))
+      throw invalid(`sign_on.grants.${index}: "sees: team" needs team or team_claim, and nothing else takes them`);
+  }
+  const client_secret = variable ? process.env[variable] : sign_on.client_secret;
+  if (variable && !client_secret) throw invalid(`sign_on.client_secret_env names ${variable}, which is not set`);
+  return { ...sign_on, client_secret, site: new URL(url.replace(/\/*$/, '/')), minPeople: min_people };
 }

@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
 import { invalid } from '../runtime/problem.ts';
-import { isLoopback } from './access-of.ts';
+import { isInClear } from './access-of.ts';
 import type { Config } from './options.ts';
 
 /** The address at which clients reach the HTTP port. */
@@ -11,12 +11,9 @@ export function serviceUrl({ url, host, http_port, tls_cert }: Config): string {
   return `${tls_cert ? 'https' : 'http'}://${name}:${http_port}`;
 }
 
-const isRemote = (url: string): boolean =>
-  !URL.canParse(url) || !isLoopback(new URL(url).hostname.replace(/^\[|\]$/g, ''));
-
 /** Call this before a token or command text is sent to the service. */
 export function assertEncrypted(config: Config, what: string): void {
   const url = serviceUrl(config);
-  if (config.allow_http || !url.startsWith('http:') || !isRemote(url)) return;
+  if (config.allow_http || !isInClear(url)) return;
   throw invalid(`${what} would cross the network to ${url} in clear: use an https:// address, or give --allow-http`);
 }

@@ -1,5 +1,6 @@
 import { addGuard, connectionCheck } from '../api/access/guard.ts';
 import { Keyring } from '../api/access/keyring.ts';
+import { logReads } from '../api/access/log-reads.ts';
 import { buildApp } from '../api/build-app.ts';
 import { addDashboard } from '../api/dashboard.ts';
 import { addOpenApi } from '../api/openapi.ts';
@@ -70,7 +71,9 @@ export async function startService(config: Config, now: () => number = Date.now)
     if (config.role !== 'main') closers.push(followPrivacy(config, privacy, (changed) => ingest.setPrivacy(changed)));
 
     const app = buildApp({ logger: { level: config.log_level, stream: process.stderr }, https: tls.https });
-    const routes = addGuard(app, access, ingest);
+    const signedIn = access.signOn && (await (await import('../api/access/sign-on.ts')).addSignOn(app, access.signOn, privacy.pseudonymKey, now));
+    if (signedIn) logReads(app);
+    const routes = addGuard(app, access, { sink: ingest, signedIn });
     for (const change of changes) app.log.warn(change);
     const health = new StoreHealth(store, app.log);
     closers.push(() => health.close());

@@ -14,7 +14,7 @@ function findChromium(): string {
 
 /**
  * One Chromium for the tests of a file. Returns a function that opens a page, and fails the test if that page throws,
- * logs an error other than those in `expected`, or asks anything of another origin.
+ * logs an error other than those in `expected`, or asks anything of an origin other than its own and `origins`.
  */
 export function browser(now = undefined) {
   let running: Browser;
@@ -23,7 +23,7 @@ export function browser(now = undefined) {
   });
   afterAll(() => running?.close());
 
-  return async (url: string, { expected = /^$/, ...options } = {}) => {
+  return async (url: string, { expected = /^$/, origins = [], ...options } = {}) => {
     const permissions = ['clipboard-read', 'clipboard-write'];
     const context = await running.newContext({ viewport: { width: 1440, height: 900 }, permissions, ...options });
     const page = await context.newPage();
@@ -31,7 +31,7 @@ export function browser(now = undefined) {
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (each) => each.type() === 'error' && !expected.test(each.text()) && faults.push(each.text()));
-    page.on('request', (each) => new URL(each.url()).origin !== new URL(url).origin && faults.push(each.url()));
+    page.on('request', (each) => ![new URL(url).origin, ...origins].includes(new URL(each.url()).origin) && faults.push(each.url()));
     onTestFinished(async () => {
       await context.close();
       expect(faults).toEqual([]);

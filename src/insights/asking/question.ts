@@ -17,6 +17,8 @@ export interface Asked<Query = unknown, Body = unknown> {
   readonly now: number;
   /** Those of a limited token. The store that a question is given already keeps to them. */
   readonly limits?: Limits | undefined;
+  /** Who asks, if they have signed in. */
+  readonly person?: string | undefined;
   /** Why the service that was asked stores no exports. */
   readonly fault?: Fault | undefined;
 }

@@ -12,10 +12,13 @@ export interface Request<R extends Route = Route> {
 /** Why there is no answer. The status is 0 when the service was not reached. */
 export class Refusal extends Error {
   readonly status: number;
+  /** Where to sign in, if the service has a sign-on. */
+  readonly signIn: string | null;
 
-  constructor(status: number, message: string) {
+  constructor(status: number, message: string, signIn: string | null = null) {
     super(message);
     this.status = status;
+    this.signIn = signIn;
   }
 }
 
@@ -24,12 +27,15 @@ const TOKEN_KEY = 'toolscope.token';
 /** The read token lasts as long as the tab, and is never part of an address. */
 export const token = {
   get: () => sessionStorage.getItem(TOKEN_KEY),
-  set(value: string | null) {
+  set(value: string | null, next?: string) {
     if (value === null) sessionStorage.removeItem(TOKEN_KEY);
     else sessionStorage.setItem(TOKEN_KEY, value);
-    location.reload();
+    if (next) location.assign(next);
+    else location.reload();
   },
 };
+
+export const signOut = () => fetch('auth/sign-out', { method: 'POST' }).finally(() => location.reload());
 
 export function queryOf(params: Params): string {
   const pairs = Object.entries(params).flatMap(([name, value = []]) => [value].flat().map((each) => [name, `${each}`]));
@@ -49,5 +55,7 @@ export async function send({ route, params = {}, body }: Request, signal?: Abort
   });
   if (response.ok) return response;
   const { message = `the answer had status ${response.status}` } = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, message);
+  // A session has ended: the page that loads asks to sign in again.
+  if (response.status === 401 && route !== '/access') location.reload();
+  throw new Refusal(response.status, message, response.headers.get('toolscope-sign-in'));
 }

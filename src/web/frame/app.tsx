@@ -17,7 +17,7 @@ export function App() {
   return (
     <main class="alone">
       {access.refusal?.status === 401 ? (
-        <TokenForm reason={access.refusal.message} />
+        <TokenForm refusal={access.refusal} />
       ) : (
         <Loaded asking={access}>{() => null}</Loaded>
       )}

@@ -1,5 +1,5 @@
 import { isOfOrigin } from '../../calls/dimensions.ts';
-import { token } from '../api/request.ts';
+import { signOut, token } from '../api/request.ts';
 import { Icon } from '../components/icon.tsx';
 import { Badge } from '../components/name.tsx';
 import { hrefOf, usePlace } from '../place/place.ts';
@@ -32,6 +32,11 @@ export function Sidebar({ skip }: { skip(): void }) {
       </nav>
       <div class="sidebar-foot">
         <ThemeButton />
+        {service.access.user !== null && (
+          <button type="button" onClick={signOut} title={`Signed in as ${service.access.user}`}>
+            <Icon name="lock" /> <span>Sign out</span>
+          </button>
+        )}
         {token.get() !== null && (
           <button type="button" onClick={() => token.set(null)}>
             <Icon name="lock" /> <span>Forget the token</span>

@@ -1,6 +1,6 @@
-import { token } from '../api/request.ts';
+import { type Refusal, token } from '../api/request.ts';
 
-export function TokenForm({ reason }: { reason: string }) {
+export function TokenForm({ refusal: { message, signIn } }: { refusal: Refusal }) {
   function submit(event: SubmitEvent) {
     event.preventDefault();
     const typed = `${new FormData(event.currentTarget as HTMLFormElement).get('token')}`;
@@ -9,18 +9,23 @@ export function TokenForm({ reason }: { reason: string }) {
   return (
     <form class="panel token-form" onSubmit={submit}>
       <img src="favicon.svg" alt="" width={36} height={36} />
-      <h1>toolscope needs a read token</h1>
-      <p class="muted">Whoever runs the service has one. It is kept only in this tab.</p>
+      <h1>{signIn ? 'Sign in to toolscope' : 'toolscope needs a read token'}</h1>
+      {signIn && (
+        <button type="button" class="primary" onClick={() => token.set(null, `${signIn}?to=${encodeURIComponent(location.hash)}`)}>
+          Sign in with your company account
+        </button>
+      )}
+      <p class="muted">{signIn ? 'Or use a read token.' : 'Whoever runs the service has one.'} It is kept only in this tab.</p>
       <label>
         Read token
         <input name="token" type="password" required pattern="[ -~]+" autocomplete="current-password" />
       </label>
       {token.get() !== null && (
         <p class="notice bad" role="alert">
-          Refused: {reason}.
+          Refused: {message}.
         </p>
       )}
-      <button type="submit" class="primary">
+      <button type="submit" class={signIn ? undefined : 'primary'}>
         Open the dashboard
       </button>
     </form>
