@@ -1,9 +1,10 @@
 import { cp, open } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { generateSessions } from '../../src/demo/model/generate-sessions.ts';
 import { loadedDatabase } from '../loaded-database.ts';
-import { allData, pathOf, rangeParameters } from '../question.ts';
-import { median, milliseconds, number, percentile, type Row, recordRate, type Section } from '../section.ts';
+import { allData, pathOf, rangeParameters, thirtyDays } from '../question.ts';
+import { atMost, median, milliseconds, number, percentile, type Row, recordRate, type Section } from '../section.ts';
 import type { Server } from '../servers/start-server.ts';
 import { type Request, requestsOf } from '../traffic/requests.ts';
 import { collectorSenders, rateOf, send } from '../traffic/send.ts';
@@ -23,7 +24,11 @@ export const contention: Section = {
     const large = requestsOf(more(2, 0.025));
     const small = requestsOf(more(3, 0.002), { batchSize: 1 });
 
+    const advice = (variant: number) => `/api/v1/advice?${rangeParameters(thirtyDays(traffic, variant))}`;
+
     yield* await bench.withToolscope(await copyOfLoaded(bench), async (server) => [
+      await headlineBesideSlow(server, (variant) => pathOf(allData(traffic, variant)), advice),
+      await afterAbandoned(server, advice),
       await queriesDuringIngest(server, large, (variant) => pathOf(allData(traffic, variant))),
       await ingestDuringSlowQuery(
         server,
@@ -36,6 +41,38 @@ export const contention: Section = {
 
 /** No rollup holds these three dimensions together, so this reads every call. */
 const slowQuery = '/api/v1/stats?group_by=bash_argv0,permission_mode,error_class';
+
+type Path = (variant: number) => string;
+
+async function headlineBesideSlow(server: Server, headline: Path, slow: Path): Promise<Row> {
+  const paced = async () => {
+    const times: number[] = [];
+    for (let variant = 1; variant <= 100; variant++) times.push((await sleep(20).then(() => server.get(headline(variant)))).ms);
+    return times;
+  };
+  await Promise.all([server.get(slow(1)), server.get(slow(2)), paced()]);
+  const idle = median(await paced());
+  const asking = paced();
+  const [times] = await Promise.all([asking, ...[1, 2, 3, 4].map(() => askUntil(asking, server, slow))]);
+  return {
+    work: '`/bash/classes` beside four requests for advice',
+    measured: `${milliseconds(median(times))} (p95 ${milliseconds(percentile(times, 0.95))}), and ${milliseconds(idle)} idle`,
+    ...atMost(median(times) / idle, 5),
+  };
+}
+
+async function afterAbandoned(server: Server, slow: Path): Promise<Row> {
+  const alone = (await server.get(slow(1))).ms;
+  const abandon = (variant: number) =>
+    fetch(`http://127.0.0.1:${server.httpPort}${slow(variant)}`, { signal: AbortSignal.timeout(Math.ceil(alone / 4)) }).catch(() => {});
+  await Promise.all(Array.from({ length: 12 }, (_, variant) => abandon(variant + 2)));
+  const next = (await server.get(slow(1))).ms;
+  return {
+    work: 'Advice after 12 requests for it were abandoned',
+    measured: `${milliseconds(next)}, and ${milliseconds(alone)} without`,
+    ...atMost(next / alone, 1.5),
+  };
+}
 
 async function queriesDuringIngest(
   server: Server,
