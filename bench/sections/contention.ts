@@ -47,7 +47,8 @@ type Path = (variant: number) => string;
 async function headlineBesideSlow(server: Server, headline: Path, slow: Path): Promise<Row> {
   const paced = async () => {
     const times: number[] = [];
-    for (let variant = 1; variant <= 100; variant++) times.push((await sleep(20).then(() => server.get(headline(variant)))).ms);
+    for (let variant = 1; variant <= 100; variant++)
+      times.push((await sleep(20).then(() => server.get(headline(variant)))).ms);
     return times;
   };
   await Promise.all([server.get(slow(1)), server.get(slow(2)), paced()]);
@@ -64,7 +65,9 @@ async function headlineBesideSlow(server: Server, headline: Path, slow: Path): P
 async function afterAbandoned(server: Server, slow: Path): Promise<Row> {
   const alone = (await server.get(slow(1))).ms;
   const abandon = (variant: number) =>
-    fetch(`http://127.0.0.1:${server.httpPort}${slow(variant)}`, { signal: AbortSignal.timeout(Math.ceil(alone / 4)) }).catch(() => {});
+    fetch(`http://127.0.0.1:${server.httpPort}${slow(variant)}`, {
+      signal: AbortSignal.timeout(Math.ceil(alone / 4)),
+    }).catch(() => {});
   await Promise.all(Array.from({ length: 12 }, (_, variant) => abandon(variant + 2)));
   const next = (await server.get(slow(1))).ms;
   return {

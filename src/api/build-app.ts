@@ -14,7 +14,10 @@ const HEAD_BYTES = 640 * 1024;
 const LINGER_MS = 2000;
 
 const CLIENT_ERRORS: Readonly<Record<string, [number, string]>> = {
-  HPE_HEADER_OVERFLOW: [431, `the address and headers are over ${HEAD_BYTES / 1024} KiB; filter by fewer values, or by team`],
+  HPE_HEADER_OVERFLOW: [
+    431,
+    `the address and headers are over ${HEAD_BYTES / 1024} KiB; filter by fewer values, or by team`,
+  ],
   ERR_HTTP_REQUEST_TIMEOUT: [408, 'the request did not arrive in time'],
 };
 
@@ -29,7 +32,10 @@ function clientErrorHandler({ code = '' }: NodeJS.ErrnoException, socket: Socket
 }
 
 /** An app with our validation and error replies, and no routes yet. */
-export function buildApp({ https, ...options }: FastifyServerOptions & { https?: ServerOptions | undefined } = {}): FastifyInstance {
+export function buildApp({
+  https,
+  ...options
+}: FastifyServerOptions & { https?: ServerOptions | undefined } = {}): FastifyInstance {
   const app = fastify({
     bodyLimit: BODY_BYTES,
     ...(https ? { https: { ...https, maxHeaderSize: HEAD_BYTES } } : { http: { maxHeaderSize: HEAD_BYTES } }),

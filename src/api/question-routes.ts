@@ -81,15 +81,18 @@ function addRoute(app: FastifyInstance, question: Question, answer: Answerer, no
     async handler(request, reply) {
       const gone = new AbortController();
       reply.raw.once('close', () => reply.raw.writableEnded || gone.abort());
-      const { headers, body } = await answer({
-        path: question.path,
-        query: { ...(request.query as object), ...(request.params as object) },
-        body: request.body,
-        format: formatOf(question, request),
-        now: now(),
-        limits: request.limits,
-        person: request.person?.user,
-      }, gone.signal);
+      const { headers, body } = await answer(
+        {
+          path: question.path,
+          query: { ...(request.query as object), ...(request.params as object) },
+          body: request.body,
+          format: formatOf(question, request),
+          now: now(),
+          limits: request.limits,
+          person: request.person?.user,
+        },
+        gone.signal,
+      );
       reply.headers({ ...headers, 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
       return Buffer.from(body.buffer, body.byteOffset, body.length);
     },

@@ -1,4 +1,3 @@
-import { storedDocuments } from '../reports/host.ts';
 import { access } from '../insights/access.ts';
 import { advice, adviceBesideSettings } from '../insights/advice/advice.ts';
 import { bashPrograms } from '../insights/advice/programs.ts';
@@ -19,6 +18,7 @@ import { stats } from '../insights/stats.ts';
 import { status } from '../insights/status/status.ts';
 import { teams } from '../insights/teams.ts';
 import { usage } from '../insights/usage.ts';
+import { storedDocuments } from '../reports/host.ts';
 import { alerts, report, run, runs } from '../reports/questions.ts';
 
 export const API_PREFIX = '/api/v1';
@@ -59,5 +59,20 @@ export const QUESTIONS: readonly Question[] = [
 
 /** Those that read tallies, one page, or documents. The others go through every call or record in their range. */
 export const QUICK_PATHS = new Set(
-  [bashClasses, stats, teams, calls, sessions, session, usage, environments, runs, run, alerts, status, access, storedDocuments].map(({ path }) => path),
+  [
+    bashClasses,
+    stats,
+    teams,
+    calls,
+    sessions,
+    session,
+    usage,
+    environments,
+    runs,
+    run,
+    alerts,
+    status,
+    access,
+    storedDocuments,
+  ].map(({ path }) => path),
 );

@@ -19,7 +19,8 @@ const methods = {
     const turnEnds = performance.now() + TURN_MS;
     let hasStopped = false;
     const shouldStop = () =>
-      (hasStopped ||= Atomics.load(unwanted, 0) > 0 || (!!inLine && Atomics.load(inLine, 0) > 1 && performance.now() > turnEnds));
+      (hasStopped ||=
+        Atomics.load(unwanted, 0) > 0 || (!!inLine && Atomics.load(inLine, 0) > 1 && performance.now() > turnEnds));
     if (shouldStop()) return undefined;
     store?.setDeadline(deadline, shouldStop);
     return answer(store as StoreReader, ask).catch((error) => (hasStopped ? undefined : Promise.reject(error)));

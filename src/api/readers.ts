@@ -27,7 +27,9 @@ export function startReaders(workerData: StoreAddress, timeoutMs: number) {
     const deadline = Date.now() + timeoutMs;
     if (QUICK_PATHS.has(ask.path)) {
       Atomics.add(inLine, 0, 1);
-      const reply = await quick.call('answer', [ask, deadline, unwanted, inLine]).finally(() => Atomics.sub(inLine, 0, 1));
+      const reply = await quick
+        .call('answer', [ask, deadline, unwanted, inLine])
+        .finally(() => Atomics.sub(inLine, 0, 1));
       if (reply || unwanted[0]) return reply;
     }
     slow ??= lane(SLOW_THREADS);

@@ -19,6 +19,8 @@ export const WRITE_OPTIONS: readonly OptionName[] = [
   'away_after_ms',
 ];
 
+const SECRETS: readonly OptionName[] = ['ingest_token', 'read_token', 'pseudonym_key', 'clickhouse_url'];
+
 export const repeated = (value: string, before: string[] = []): string[] => [...before, value];
 
 export const formatOption = (...formats: string[]): Option =>
@@ -73,6 +75,8 @@ export function command<Flags>({
   return built.option('--config <file>', 'A YAML file of settings').action(async () => {
     const given = built.opts();
     const named = Object.fromEntries(settings.map(([option, flag]) => [option, given[flag.attributeName()]]));
+    // Other accounts can list a process's arguments.
+    if (SECRETS.some((option) => named[option])) process.title = `toolscope ${name}`;
     const environment = { ...inherits?.(given as Flags), ...process.env };
     const { config, sources } = loadSettings({ ...named, config: given.config }, environment);
     // The config file may hold the service's public `url`; a database named on the command line is still meant.

@@ -48,7 +48,10 @@ export function accessOf(config: Config): Access {
   if (new Set(tokens).size < tokens.length) {
     throw invalid('one token is given twice: ingest tokens, read tokens and limited tokens must all differ');
   }
-  const missing = [ingest.length === 0 && '--ingest-token', read.length === 0 && !config.sign_on && '--read-token'].filter(Boolean);
+  const missing = [
+    ingest.length === 0 && '--ingest-token',
+    read.length === 0 && !config.sign_on && '--read-token',
+  ].filter(Boolean);
   if (missing.length > 0 && !isLoopback(host) && !config.allow_unauthenticated) {
     throw invalid(`other machines can reach ${host}: give ${missing.join(' and ')}, or --allow-unauthenticated`);
   }
@@ -56,7 +59,13 @@ export function accessOf(config: Config): Access {
   const own = isLoopback(host) ? [] : [host, hostname()];
   const names = [...allowed_host, ...own, ...(url && URL.canParse(url) ? [new URL(url).hostname] : [])];
   const isForAnyone = config.allow_unauthenticated;
-  return { ingest, read, signOn: signOnOf(config), isForAnyone, names: names.map((name) => name.toLowerCase().replace(/:\d+$/, '')) };
+  return {
+    ingest,
+    read,
+    signOn: signOnOf(config),
+    isForAnyone,
+    names: names.map((name) => name.toLowerCase().replace(/:\d+$/, '')),
+  };
 }
 
 function limitsOf(token: NonNullable<Config['limited_tokens']>[number], index: number, config: Config): Limits {

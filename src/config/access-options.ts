@@ -5,7 +5,10 @@ const list = (argument: string, description: string) =>
   Type.Optional(Type.Array(Type.String(), { argument, description }));
 const file = (description: string) => Type.Optional(Type.String({ minLength: 1, argument: 'file', description }));
 
-const OneOrMore = Type.Union([Type.String({ minLength: 1 }), Type.Array(Type.String({ minLength: 1 }), { minItems: 1 })]);
+const OneOrMore = Type.Union([
+  Type.String({ minLength: 1 }),
+  Type.Array(Type.String({ minLength: 1 }), { minItems: 1 }),
+]);
 
 const LimitedToken = Type.Object(
   {
@@ -23,7 +26,10 @@ const text = (description: string) => Type.String({ minLength: 1, description })
 
 const Grant = Type.Object(
   {
-    when: Type.Record(Type.String(), OneOrMore, { minProperties: 1, description: 'Claims, each of which must have one of its values' }),
+    when: Type.Record(Type.String(), OneOrMore, {
+      minProperties: 1,
+      description: 'Claims, each of which must have one of its values',
+    }),
     sees: choice(['everything', 'team', 'aggregates', 'own'], 'What such a person may read'),
     team: Type.Optional(OneOrMore),
     team_claim: Type.Optional(text('The claim that names their teams')),
@@ -39,8 +45,16 @@ const SignOn = Type.Object(
     client_secret_env: Type.Optional(text('The variable that holds the secret')),
     scopes: Type.Array(Type.String(), { default: ['email', 'profile'], description: 'Asked for beside openid' }),
     user_claim: Type.String({ default: 'email', description: 'The claim that equals the `user` of their telemetry' }),
-    session_hours: Type.Number({ exclusiveMinimum: 0, maximum: 720, default: 8, description: 'How long a sign-in lasts' }),
-    grants: Type.Array(Grant, { minItems: 1, description: 'The first that fits a person decides; with none they get nothing' }),
+    session_hours: Type.Number({
+      exclusiveMinimum: 0,
+      maximum: 720,
+      default: 8,
+      description: 'How long a sign-in lasts',
+    }),
+    grants: Type.Array(Grant, {
+      minItems: 1,
+      description: 'The first that fits a person decides; with none they get nothing',
+    }),
   },
   { additionalProperties: false, description: 'People sign in to the dashboard by OpenID Connect' },
 );

@@ -152,7 +152,9 @@ function others(groups: Group<Tally>[], includeCancelled: boolean) {
 function closed(selection: Selection, now: number, { from }: { from?: string }): Selection {
   if (selection.from === ALL_TIME.from) {
     throw invalid(
-      from ? `from "${from}" is before 1970: check the year` : 'compare=previous needs a period: give from, such as from=7d',
+      from
+        ? `from "${from}" is before 1970: check the year`
+        : 'compare=previous needs a period: give from, such as from=7d',
     );
   }
   return selection.to === ALL_TIME.to ? { ...selection, to: Math.max(selection.from, now + 1) } : selection;

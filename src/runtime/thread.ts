@@ -20,7 +20,11 @@ export class Threads<T extends Methods<T>> {
     for (const event of ['error', 'workerDestroy']) this.#pool.on(event, () => (this.isRunning = false));
   }
 
-  async call<Name extends keyof T & string>(method: Name, args: Parameters<T[Name]>, moved: ArrayBuffer[] = []): Promise<Awaited<ReturnType<T[Name]>>> {
+  async call<Name extends keyof T & string>(
+    method: Name,
+    args: Parameters<T[Name]>,
+    moved: ArrayBuffer[] = [],
+  ): Promise<Awaited<ReturnType<T[Name]>>> {
     this.isRunning = true;
     const { result, error, problem }: Reply = await this.#pool.run({ method, args }, { transferList: moved as never });
     if (error) throw problem ? new Problem(problem, error.message) : error;

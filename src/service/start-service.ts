@@ -71,7 +71,9 @@ export async function startService(config: Config, now: () => number = Date.now)
     if (config.role !== 'main') closers.push(followPrivacy(config, privacy, (changed) => ingest.setPrivacy(changed)));
 
     const app = buildApp({ logger: { level: config.log_level, stream: process.stderr }, https: tls.https });
-    const signedIn = access.signOn && (await (await import('../api/access/sign-on.ts')).addSignOn(app, access.signOn, privacy.pseudonymKey, now));
+    const signedIn =
+      access.signOn &&
+      (await (await import('../api/access/sign-on.ts')).addSignOn(app, access.signOn, privacy.pseudonymKey, now));
     if (signedIn) logReads(app);
     const routes = addGuard(app, access, { sink: ingest, signedIn });
     for (const change of changes) app.log.warn(change);

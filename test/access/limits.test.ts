@@ -202,7 +202,15 @@ test('what covers everyone needs a token without limits, and the dashboard needs
 
 test('a token can learn its limits', async () => {
   const { get } = await company();
-  const none = { user: null, limited: false, name: null, filter: {}, aggregates_only: false, dimensions: null, min_people: null };
+  const none = {
+    user: null,
+    limited: false,
+    name: null,
+    filter: {},
+    aggregates_only: false,
+    dimensions: null,
+    min_people: null,
+  };
   expect(await get('all', '/access')).toEqual(none);
   expect(await get('team', '/access')).toEqual({
     ...none,

@@ -77,9 +77,14 @@ test('nor does a wrong state or signature', async () => {
 
 test('a session ends when its time is up, or at signing out, and is of no use to another origin', async () => {
   const { ask, status, reply } = await signIn('sam');
-  expect(reply.headers.getSetCookie().at(-1)).toMatch(/^toolscope=[\w-]{43}; Max-Age=28800; Path=\/; HttpOnly; SameSite=Lax$/);
+  expect(reply.headers.getSetCookie().at(-1)).toMatch(
+    /^toolscope=[\w-]{43}; Max-Age=28800; Path=\/; HttpOnly; SameSite=Lax$/,
+  );
   const foreign = { headers: { origin: 'http://localhost:1' } };
-  expect([await status('/stats', foreign), (await ask('/auth/sign-out', { method: 'POST', ...foreign })).status]).toEqual([403, 403]);
+  expect([
+    await status('/stats', foreign),
+    (await ask('/auth/sign-out', { method: 'POST', ...foreign })).status,
+  ]).toEqual([403, 403]);
   acme.later = 8 * 3_600_000;
   expect(await status('/stats')).toBe(401);
   acme.later = 0;
@@ -90,12 +95,16 @@ test('a session ends when its time is up, or at signing out, and is of no use to
 
 test('signing in leads back only to a page of the dashboard', async () => {
   const back = async (to) => (await signIn('ann', { to })).reply.headers.get('location');
-  expect([await back('#/calls?a=b'), await back('//elsewhere.example')]).toEqual([`${acme.site}/#/calls?a=b`, `${acme.site}/`]);
+  expect([await back('#/calls?a=b'), await back('//elsewhere.example')]).toEqual([
+    `${acme.site}/#/calls?a=b`,
+    `${acme.site}/`,
+  ]);
 });
 
 const SIGN_ON = { issuer: 'https://login.example.com', client_id: 'a', grants: [{ when: { sub: '*' }, sees: 'own' }] };
 const URL_OF = { url: 'https://scope.example.com' };
-const signOnOf = (more, settings = URL_OF) => accessOf(loadConfig({ ...settings, sign_on: { ...SIGN_ON, ...more } }, {})).signOn;
+const signOnOf = (more, settings = URL_OF) =>
+  accessOf(loadConfig({ ...settings, sign_on: { ...SIGN_ON, ...more } }, {})).signOn;
 
 test('sign-on alone shuts the door, and under https its cookies are secure', async () => {
   const { url, refusal } = await serve({ ...URL_OF, sign_on: { ...SIGN_ON, issuer: acme.issuer } });
@@ -113,7 +122,9 @@ test('teams come from every grant that fits, and own data follows a pseudonym', 
   const filtersOf = (claims, key = null) =>
     personOf({ sub: '1', email: 'Émile@example.com', ...claims }, signOnOf({ grants }), key).limits.filters;
   const lead = { realm: { roles: ['lead'] } };
-  expect(filtersOf({ ...lead, department: 'web', site: 'york' })).toEqual([{ dimension: 'team', values: ['web', 'search'] }]);
+  expect(filtersOf({ ...lead, department: 'web', site: 'york' })).toEqual([
+    { dimension: 'team', values: ['web', 'search'] },
+  ]);
   expect(filtersOf(lead)).toEqual([{ dimension: 'user', values: ['émile@example.com'] }]);
   expect(filtersOf({}, 'key')[0].values).toEqual([pseudonym('émile@example.com', 'key')]);
 });
@@ -125,4 +136,6 @@ test.for([
   [{ grants: [{ when: {}, sees: 'own' }] }, URL_OF, 'fewer than 1 properties'],
   [{ grants: [{ when: { a: 'b' }, sees: 'everything', team: 'c' }] }, URL_OF, 'nothing else takes them'],
   [{ client_secret_env: 'NO_SUCH_VARIABLE' }, URL_OF, 'is not set'],
-])('sign-on with %j and %j is refused', ([more, settings, message]) => expect(() => signOnOf(more, settings)).toThrow(message));
+])('sign-on with %j and %j is refused', ([more, settings, message]) =>
+  expect(() => signOnOf(more, settings)).toThrow(message),
+);

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { Metadata, status } from '@grpc/grpc-js';
 import { describe, expect, test } from 'vitest';
@@ -52,6 +53,8 @@ test('the command line sends a read token, and no token is printed or logged', a
   const service = await spawnService(['--db', scratch('a.db'), '--log-level', 'debug', ...tokens]);
   await service.post('/v1/traces', EXPORT, bearer('hush-in'));
   await service.post('/v1/traces', EXPORT, bearer('hush-wrong'));
+  if (process.platform === 'linux')
+    expect(readFileSync(`/proc/${service.child.pid}/cmdline`, 'utf8')).not.toContain('hush');
   const stats = ['stats', '--url', service.url, '--format', 'json'];
   expect((await toolscope(stats)).stderr).toContain('needs a valid --read-token');
   expect((await toolscope(['doctor', '--url', service.url])).stdout).toMatch(/Fix: Set TOOLSCOPE_READ_TOKEN/);

@@ -57,7 +57,10 @@ test('the headline does not queue behind slow questions, and a cancelled one lea
 test('a filter takes 500 long values, and a longer address is told why not', async () => {
   const users = (length) => Array.from({ length: 499 }, (_, n) => `user=${`${n}`.padEnd(length, 'x')}`).join('&');
   expect((await service.get(`/stats?user=ann@example.com&${users(1024)}`)).total.calls).toBe(1);
-  expect(await service.refusal(`/stats?${users(2000)}`)).toEqual({ status: 431, message: expect.stringContaining('640 KiB') });
+  expect(await service.refusal(`/stats?${users(2000)}`)).toEqual({
+    status: 431,
+    message: expect.stringContaining('640 KiB'),
+  });
 });
 
 test('a slip in a year is answered, or named', async () => {

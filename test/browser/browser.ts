@@ -31,7 +31,10 @@ export function browser(now = undefined) {
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (each) => each.type() === 'error' && !expected.test(each.text()) && faults.push(each.text()));
-    page.on('request', (each) => ![new URL(url).origin, ...origins].includes(new URL(each.url()).origin) && faults.push(each.url()));
+    page.on(
+      'request',
+      (each) => ![new URL(url).origin, ...origins].includes(new URL(each.url()).origin) && faults.push(each.url()),
+    );
     onTestFinished(async () => {
       await context.close();
       expect(faults).toEqual([]);

@@ -20,7 +20,10 @@ async function signIn(login, beforeLogin = async (_) => {}) {
 test('a person signs in, lands on their page with their own calls, and signs out', async () => {
   const page = await signIn('ann');
   await expectText(page.locator('main')).toContain('git push ann');
-  expect([page.url(), await page.locator('main').innerText()]).toEqual([`${acme.site}/#/calls`, expect.not.stringContaining('push bob')]);
+  expect([page.url(), await page.locator('main').innerText()]).toEqual([
+    `${acme.site}/#/calls`,
+    expect.not.stringContaining('push bob'),
+  ]);
   expect(await page.evaluate('document.cookie')).toBe('');
   await page.getByRole('button', { name: 'Sign out' }).click();
   await signInButton(page).waitFor();
@@ -38,7 +41,10 @@ test('when a session has ended, the next page asks to sign in', async () => {
 
 test('a token still opens the dashboard', async () => {
   const page = await open(`${acme.site}/#/calls`, { expected: /401/ });
-  for (const [token, text] of [['al', 'not one of this service'], ['all', 'git push cat']]) {
+  for (const [token, text] of [
+    ['al', 'not one of this service'],
+    ['all', 'git push cat'],
+  ]) {
     await page.getByLabel('Read token').fill(token);
     await page.getByRole('button', { name: 'Open the dashboard' }).click();
     await expectText(page.locator('main')).toContain(text);

@@ -7,7 +7,8 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-export const CLAUDE = process.env.TEST_CLAUDE ?? here(`node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
+export const CLAUDE =
+  process.env.TEST_CLAUDE ?? here(`node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
 /** The folder of a PowerShell from conda-forge. */
 const POWERSHELL = process.env.TEST_POWERSHELL;
 

@@ -9,7 +9,11 @@ import { serve } from '../support/serve.ts';
 import { CLAUDE, play } from './outcomes.mjs';
 
 const ENDPOINT = 'OTEL_EXPORTER_OTLP_ENDPOINT';
-const SCRIPT = [{ bash: 'git status' }, { bash: 'npm test', wait: 500, answer: 'yes' }, { bash: 'make broken', wait: 300, answer: 'no' }];
+const SCRIPT = [
+  { bash: 'git status' },
+  { bash: 'npm test', wait: 500, answer: 'yes' },
+  { bash: 'make broken', wait: 300, answer: 'no' },
+];
 
 /** Runs setup over some settings. Resolves with its output and the file that it leaves. */
 async function setUp(url, before = '{}', { flags = [], managed = scratch() } = {}) {
@@ -17,13 +21,19 @@ async function setUp(url, before = '{}', { flags = [], managed = scratch() } = {
   const file = join(HOME, '.claude', 'settings.json');
   fs.mkdirSync(join(HOME, '.claude'), { recursive: true });
   fs.writeFileSync(file, before);
-  const output = await toolscope(['setup', '--yes', '--url', url, ...flags], { env: { HOME, TOOLSCOPE_MANAGED_DIR: managed } });
+  const output = await toolscope(['setup', '--yes', '--url', url, ...flags], {
+    env: { HOME, TOOLSCOPE_MANAGED_DIR: managed },
+  });
   return { ...output, text: fs.readFileSync(file, 'utf8') };
 }
 
 /** The client, with telemetry off in its shell, so that only the settings can turn it on. */
 const work = (text, flags = []) =>
-  play({ script: SCRIPT, files: { '../.claude/settings.json': text }, env: { CLAUDE_CODE_ENABLE_TELEMETRY: '' } }, undefined, flags);
+  play(
+    { script: SCRIPT, files: { '../.claude/settings.json': text }, env: { CLAUDE_CODE_ENABLE_TELEMETRY: '' } },
+    undefined,
+    flags,
+  );
 
 /** An endpoint that notes the `Authorization` of each export. */
 async function listener() {
@@ -41,8 +51,17 @@ test('what setup writes gives the right figures by class, with no token', async 
   const service = await serve();
   await work((await setUp(service.url)).text);
   const { rows } = await service.get('/bash/classes');
-  const figures = rows.map(({ bash_command_class, calls, accepted, rejected }) => [bash_command_class, calls, accepted, rejected]);
-  expect(figures.sort()).toEqual([['build_test', 1, 0, 1], ['package_manager', 1, 1, 0], ['vcs', 1, 1, 0]]);
+  const figures = rows.map(({ bash_command_class, calls, accepted, rejected }) => [
+    bash_command_class,
+    calls,
+    accepted,
+    rejected,
+  ]);
+  expect(figures.sort()).toEqual([
+    ['build_test', 1, 0, 1],
+    ['package_manager', 1, 1, 0],
+    ['vcs', 1, 1, 0],
+  ]);
 });
 
 test.for([

@@ -20,7 +20,8 @@ const GRANTS = [
   { when: { groups: 'finance' }, sees: 'aggregates' },
   { when: { email: '*@example.com' }, sees: 'own' },
 ];
-const LOGIN_PAGE = '<link rel="icon" href="data:,"><form><input name="login" aria-label="Login"><button>Go on</button></form>';
+const LOGIN_PAGE =
+  '<link rel="icon" href="data:,"><form><input name="login" aria-label="Login"><button>Go on</button></form>';
 
 const newKey = () => generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey;
 
@@ -57,7 +58,10 @@ export function company() {
       claims: { email: ['email', 'email_verified'], groups: ['groups'] },
       features: { devInteractions: { enabled: false } },
       ttl: Object.fromEntries(['AccessToken', 'Grant', 'IdToken', 'Interaction', 'Session'].map((name) => [name, 600])),
-      findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, email: `${sub}@Example.com`, ...PEOPLE[sub] }) }),
+      findAccount: (_, sub) => ({
+        accountId: sub,
+        claims: () => ({ sub, email: `${sub}@Example.com`, ...PEOPLE[sub] }),
+      }),
     });
     provider.use(async (context, next) => {
       if (context.path.startsWith('/interaction/')) {
@@ -81,7 +85,17 @@ export function company() {
   afterAll(() => server.close().closeAllConnections());
 
   const call = (n, name, team) =>
-    traces([tool(n, { at: Date.now() - 60_000, 'user.email': `${name}@example.com`, 'session.id': name, full_command: `git push ${name}` })], { 'team.id': team });
+    traces(
+      [
+        tool(n, {
+          at: Date.now() - 60_000,
+          'user.email': `${name}@example.com`,
+          'session.id': name,
+          full_command: `git push ${name}`,
+        }),
+      ],
+      { 'team.id': team },
+    );
   sharedService(({ send }) => send(call(1, 'ann', 'payments'), call(2, 'bob', 'payments'), call(3, 'cat', 'search')), {
     settings,
     now: () => Date.now() + state.later,

@@ -26,17 +26,28 @@ function valuesOf(claims: Claims, name: string): string[] {
 /** A leading `*` stands for any start. */
 function holds(claims: Claims, [name, wanted]: [string, string | string[]]): boolean {
   const patterns = [wanted].flat().map((each) => (name === 'email' ? each.toLowerCase() : each));
-  const fits = (value: string) => patterns.some((each) => (each[0] === '*' ? value.endsWith(each.slice(1)) : value === each));
+  const fits = (value: string) =>
+    patterns.some((each) => (each[0] === '*' ? value.endsWith(each.slice(1)) : value === each));
   return valuesOf(claims, name).some(fits);
 }
 
 /** The first grant that fits decides. If it is for a team, the teams of every other such grant that fits are added. */
-export function personOf(claims: Claims, { grants, user_claim, minPeople }: SignOn, pseudonymKey: string | null): Person {
+export function personOf(
+  claims: Claims,
+  { grants, user_claim, minPeople }: SignOn,
+  pseudonymKey: string | null,
+): Person {
   const [user] = valuesOf(claims, user_claim);
   if (!user) throw new Problem('forbidden', `your provider gave no verified "${user_claim}" for you`);
   const fitting = grants
-    .map((grant) => ({ ...grant, teams: [grant.team ?? [], grant.team_claim ? valuesOf(claims, grant.team_claim) : []].flat() }))
-    .filter(({ when, sees, teams }) => Object.entries(when).every((each) => holds(claims, each)) && (sees !== 'team' || teams.length > 0));
+    .map((grant) => ({
+      ...grant,
+      teams: [grant.team ?? [], grant.team_claim ? valuesOf(claims, grant.team_claim) : []].flat(),
+    }))
+    .filter(
+      ({ when, sees, teams }) =>
+        Object.entries(when).every((each) => holds(claims, each)) && (sees !== 'team' || teams.length > 0),
+    );
   const sees = fitting[0]?.sees;
   if (!sees) throw new Problem('forbidden', `${user} has not been given access; ask whoever runs toolscope`);
 

@@ -23,7 +23,8 @@ declare module 'fastify' {
 }
 
 /** The routes that hold no data: the health check, the API's documentation, signing in, and the dashboard's files. */
-const PUBLIC_ROUTE = /^\/(\*|healthz|readyz|docs(\/.*)?|auth\/(sign-in|sign-out|callback)|assets\/.*|index\.html|favicon\.\w+)?$/;
+const PUBLIC_ROUTE =
+  /^\/(\*|healthz|readyz|docs(\/.*)?|auth\/(sign-in|sign-out|callback)|assets\/.*|index\.html|favicon\.\w+)?$/;
 const OTLP_ROUTE = /^\/v1\/(traces|logs|metrics)$/;
 
 /** Says whether a connection may use a door that has no tokens. */

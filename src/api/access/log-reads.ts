@@ -3,7 +3,18 @@ import { API_PREFIX } from '../questions.ts';
 
 /** The routes whose answers hold no command text. A read of any other is logged. */
 const WITHOUT_TEXT = new Set(
-  ['/bash/classes', '/stats', '/teams', '/usage', '/sessions', '/environments', '/hooks', '/alerts', '/status', '/access'].map((path) => API_PREFIX + path),
+  [
+    '/bash/classes',
+    '/stats',
+    '/teams',
+    '/usage',
+    '/sessions',
+    '/environments',
+    '/hooks',
+    '/alerts',
+    '/status',
+    '/access',
+  ].map((path) => API_PREFIX + path),
 );
 
 /** Logs each answer that may have shown a person who signed in the commands of others, whatever the log's level. */

@@ -15,7 +15,12 @@ const SIGN_IN_SECONDS = 600;
 const PLACE = /^#\/[!-~]{0,1000}$/;
 
 /** Adds `/auth/*`. The function that it returns says whose session a request is in. Sessions are kept in memory. */
-export async function addSignOn(app: FastifyInstance, settings: SignOn, pseudonymKey: string | null, now: () => number) {
+export async function addSignOn(
+  app: FastifyInstance,
+  settings: SignOn,
+  pseudonymKey: string | null,
+  now: () => number,
+) {
   const { site, issuer, client_id, client_secret, scopes, session_hours } = settings;
   const secure = site.protocol === 'https:';
   // The prefix keeps a neighbouring domain from setting them (RFC 6265bis, 4.1.3.2).
@@ -35,17 +40,24 @@ export async function addSignOn(app: FastifyInstance, settings: SignOn, pseudony
   }
 
   function assertOurPage({ headers: { origin = site.origin } }: FastifyRequest): void {
-    if (origin !== site.origin) throw new Problem('forbidden', 'a web page from another origin may not use this service');
+    if (origin !== site.origin)
+      throw new Problem('forbidden', 'a web page from another origin may not use this service');
   }
 
   await app.register(async (scope) => {
     const hidden = { schema: { hide: true } };
-    scope.addHook('onSend', async (_, reply) => void reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' }));
+    scope.addHook(
+      'onSend',
+      async (_, reply) => void reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' }),
+    );
     // A person reads these, in the browser.
     scope.setErrorHandler((error: Error & { error?: string }, request, reply) => {
       const cause = error.error ?? (error.cause instanceof Error ? error.cause : error).message;
       request.log.warn({ cause }, 'a sign-in failed');
-      const isRefused = error instanceof oidc.ClientError || error instanceof oidc.AuthorizationResponseError || error instanceof oidc.ResponseBodyError;
+      const isRefused =
+        error instanceof oidc.ClientError ||
+        error instanceof oidc.AuthorizationResponseError ||
+        error instanceof oidc.ResponseBodyError;
       const status = PROBLEM_STATUSES[error instanceof Problem ? error.kind : isRefused ? 'forbidden' : 'unavailable'];
       // What came in the address is not repeated, since anyone can write a link.
       const said = error instanceof oidc.AuthorizationResponseError ? 'your provider refused it' : cause;
@@ -73,9 +85,15 @@ export async function addSignOn(app: FastifyInstance, settings: SignOn, pseudony
         throw new Problem('forbidden', 'it was not begun in this browser at this address, or took over ten minutes');
       const config = await discovered();
       const address = new URL(new URL(request.url, site).search, callback);
-      const tokens = await oidc.authorizationCodeGrant(config, address, { pkceCodeVerifier, expectedState, expectedNonce });
+      const tokens = await oidc.authorizationCodeGrant(config, address, {
+        pkceCodeVerifier,
+        expectedState,
+        expectedNonce,
+      });
       const identity = tokens.claims() as oidc.IDToken;
-      const more = config.serverMetadata().userinfo_endpoint && (await oidc.fetchUserInfo(config, tokens.access_token, identity.sub));
+      const more =
+        config.serverMetadata().userinfo_endpoint &&
+        (await oidc.fetchUserInfo(config, tokens.access_token, identity.sub));
       const person = personOf({ ...(more || {}), ...identity }, settings, pseudonymKey);
 
       const id = randomBytes(32).toString('base64url');

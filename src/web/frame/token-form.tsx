@@ -11,11 +11,17 @@ export function TokenForm({ refusal: { message, signIn } }: { refusal: Refusal }
       <img src="favicon.svg" alt="" width={36} height={36} />
       <h1>{signIn ? 'Sign in to toolscope' : 'toolscope needs a read token'}</h1>
       {signIn && (
-        <button type="button" class="primary" onClick={() => token.set(null, `${signIn}?to=${encodeURIComponent(location.hash)}`)}>
+        <button
+          type="button"
+          class="primary"
+          onClick={() => token.set(null, `${signIn}?to=${encodeURIComponent(location.hash)}`)}
+        >
           Sign in with your company account
         </button>
       )}
-      <p class="muted">{signIn ? 'Or use a read token.' : 'Whoever runs the service has one.'} It is kept only in this tab.</p>
+      <p class="muted">
+        {signIn ? 'Or use a read token.' : 'Whoever runs the service has one.'} It is kept only in this tab.
+      </p>
       <label>
         Read token
         <input name="token" type="password" required pattern="[ -~]+" autocomplete="current-password" />

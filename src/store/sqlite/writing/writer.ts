@@ -11,10 +11,10 @@ type Call = Threads<WriterMethods>['call'];
 
 /** Writes run in a thread of their own, so that a commit stalls neither decoding nor questions. */
 export async function openSqliteWriter(file: string, settings: JoinSettings): Promise<StoreWriter> {
-  const thread = new Threads<WriterMethods>(
-    'store/sqlite/writing/writer-thread.js',
-    { workerData: { file, settings }, resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 } },
-  );
+  const thread = new Threads<WriterMethods>('store/sqlite/writing/writer-thread.js', {
+    workerData: { file, settings },
+    resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 },
+  });
   try {
     await thread.call('open', []);
   } catch (error) {
