@@ -1,4 +1,5 @@
-import { type AddressedPart, addPart, compareParts, type Part } from './part.ts';
+import { type AddressedPart, addPart, compareParts, KEY_SEPARATOR, type Part } from './part.ts';
+import { firstPartOf, isOneCall, splitCalls } from './split-calls.ts';
 
 /** A part in its record's session, by whatever a store names sessions. */
 export type SessionPart<Session> = AddressedPart & { readonly session: Session };
@@ -6,10 +7,12 @@ export type SessionPart<Session> = AddressedPart & { readonly session: Session }
 export interface Gathered<T extends SessionPart<unknown>> {
   readonly session: T['session'];
   readonly key: string;
-  /** None if tool spans of other calls have taken them all. */
+  /** None if other calls have taken them all: whatever was stored under this key is then gone. */
   readonly members: T[];
   /** What else bears on it, some more than once: its parts that a tool span took away, and the parents of its parts. */
   readonly related: T[];
+  /** Where calls share a key: how many parts bear on any of them. */
+  readonly shared?: number;
 }
 
 /** Sorts parts into calls, as `AddressedPart` says. No part that shares a key or a span with them may be missing. */
@@ -42,7 +45,43 @@ export function gatherCalls<T extends SessionPart<unknown>>(parts: readonly T[])
     callOf(parents?.[0] ?? each)?.members.push(each);
     if (parents) for (const other of [each, ...parents]) callOf(other)?.related.push(each, ...parents);
   }
-  return calls;
+  return calls.flatMap((call) =>
+    isOneCall(
+      call.key,
+      call.members.map(({ part }) => part),
+    )
+      ? call
+      : apart(call),
+  );
+}
+
+/** Each call is named after its first part. With fewer parts known, any other may have named one. */
+function apart<T extends SessionPart<unknown>>({ session, key, members, related }: Gathered<T>): Gathered<T>[] {
+  const all = [...new Set([...members, ...related])];
+  const keyOf = ({ time, kind, id, sequence, tool_name }: Part) =>
+    `${key}${KEY_SEPARATOR}${Math.floor(time)} ${kind} ${id ?? sequence ?? tool_name}`;
+  const calls = new Map<string, Gathered<T>>();
+  const put = (name: string, own: T[], others: T[]) =>
+    calls.set(name, { session, key: name, members: own, related: others, shared: all.length });
+  put(key, [], all);
+  for (const each of all) put(keyOf(each.part), [], [each]);
+
+  const sightings = new Map<string, T[]>();
+  for (const each of members) {
+    const name = `${each.part.kind} ${each.part.id ?? each.part.time}`;
+    sightings.get(name)?.push(each) ?? sightings.set(name, [each]);
+  }
+  const memberOf = new Map(members.map((each) => [each.part, each]));
+  for (const parts of splitCalls([...sightings.values()].flatMap(distinctParts))) {
+    let name = keyOf(firstPartOf(parts));
+    while (calls.get(name)?.members.length) name += '+';
+    put(
+      name,
+      parts.map((part) => memberOf.get(part) as T),
+      [],
+    );
+  }
+  return [...calls.values()];
 }
 
 export function distinctParts(members: readonly AddressedPart[]): Part[] {

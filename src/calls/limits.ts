@@ -10,7 +10,10 @@ export const RECORD_LIMITS = {
   command: 32_768,
   /** Characters of a path or a host. A longer one is dropped. */
   subject: 4096,
+  /** A tool span with its children. */
   partsPerCall: 100,
+  /** Under one `tool_use_id`, which a gateway may give to every call of a session. */
+  partsPerId: 25_000,
   earliest: Date.UTC(2000, 0, 1),
   latest: Date.UTC(2200, 0, 1),
   /** A longer duration comes from a broken clock, and counts as unknown. */

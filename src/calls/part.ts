@@ -27,6 +27,7 @@ export interface Part extends FieldValues {
   id: string | null;
   /** Milliseconds since 1970, to the microsecond. */
   time: number;
+  /** An event's `event.sequence`; for a wait or execution span, the `spanTag` of its parent. */
   sequence: number | null;
   origin: Origin;
   success: boolean | null;
@@ -44,14 +45,20 @@ export interface Part extends FieldValues {
  */
 export interface AddressedPart {
   readonly part: Part;
-  /** The `tool_use_id`. A tool span without one has `span:` and its `span`. */
+  /** The `tool_use_id`. A tool span or an event without one has `NO_ID_KEY`. */
   readonly key: string | null;
   /** A trace id and a span id, end to end: the parent's, and for a tool span its own. */
   readonly parent: string | null;
   readonly span: string | null;
 }
 
-export const SPAN_KEY_PREFIX = 'span:';
+export const NO_ID_KEY = 'span:';
+/** Where calls share a key, each is stored under that key, this, and a name of its own. */
+export const KEY_SEPARATOR = '\x1f';
+export const sharedKeyOf = (key: string): string =>
+  key.includes(KEY_SEPARATOR) ? key.slice(0, key.indexOf(KEY_SEPARATOR)) : key;
+/** Enough of a span id to tell the calls under one key apart. */
+export const spanTag = (id: string | null): number | null => (id === null ? null : Number.parseInt(id.slice(-8), 16));
 /** The key of each `mode`. No label is empty, so no call has it. */
 export const MODE_KEY = '';
 

@@ -154,7 +154,7 @@ export interface CallPage {
 
 export interface StoredCall extends Call {
   readonly session_id: string | null;
-  /** See `AddressedPart.key`. */
+  /** Unique in its session: see `AddressedPart.key` and `KEY_SEPARATOR`. */
   readonly key: string;
   readonly team: string | null;
 }

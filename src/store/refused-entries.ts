@@ -3,7 +3,7 @@ import { invalid, Problem } from '../runtime/problem.ts';
 
 /** Why a store turns an entry away. */
 export const TOO_OLD = 'the record is older than the retention watermark';
-export const TOO_MANY_PARTS = `its call already has ${RECORD_LIMITS.partsPerCall} parts`;
+export const TOO_MANY_PARTS = `its call already has ${RECORD_LIMITS.partsPerCall} parts, or its tool_use_id ${RECORD_LIMITS.partsPerId}`;
 
 /** The counter that a store raises for each entry that it turns away. */
 export const rejectedCounter = (reason: string): string => `rejected:${reason}`;

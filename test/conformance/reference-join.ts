@@ -5,7 +5,17 @@ const known = (value) => (value === undefined || value === 'unknown' ? null : va
 const first = (values) => values.map(known).find((value) => value !== null) ?? null;
 
 /** Parts are `{ kind, session, trace, id, parent, useId, at, duration, … }`, with undefined for what is not sent. */
-export function referenceJoin(parts) {
+export const referenceJoin = (parts) => partsByCall(parts).map(callOf);
+
+/** Leaves out the parts that only their time could give to a call. */
+export function withoutRepeats(parts) {
+  const isSingle = (own) => own.every((a) => a.kind === 'wait' || own.filter((b) => b.kind === a.kind).length === 1);
+  return parts
+    .filter(({ kind, useId }) => useId !== undefined || (kind !== 'result' && kind !== 'decision'))
+    .reduce((kept, part) => (partsByCall([...kept, part]).every(isSingle) ? [...kept, part] : kept), []);
+}
+
+function partsByCall(parts) {
   const calls = new Map();
   const ownKey = (part) =>
     `${part.session} ${part.useId ?? (part.kind === 'tool' ? `span ${part.trace} ${part.id}` : '')}`;
@@ -16,7 +26,7 @@ export function referenceJoin(parts) {
     const key = ownKey(goesByParent && parent ? parent : part);
     calls.set(key, [...(calls.get(key) ?? []), part]);
   }
-  return [...calls.values()].map(callOf);
+  return [...calls.values()];
 }
 
 function callOf(parts) {

@@ -1,7 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { ID_DIMENSIONS, ORIGIN_NAMES, RECORD_DIMENSIONS } from '../../calls/dimensions.ts';
 import { FIELDS, type FieldValues, membersOf, type NameOf, SHOWN_NAMES, type ShownName } from '../../calls/fields.ts';
-import { SPAN_KEY_PREFIX } from '../../calls/part.ts';
+import { NO_ID_KEY, sharedKeyOf } from '../../calls/part.ts';
 import { blankRows } from '../../runtime/blank-row.ts';
 import type { StoredCall } from '../../store/contract.ts';
 import { described, nullable, Time } from '../asking/schemas.ts';
@@ -28,7 +28,7 @@ const BLANK = blankRows(Object.keys(CallRow.properties))();
 
 export function callRow(call: StoredCall): CallRow {
   const { time, team, session_id, key, traits, origin } = call;
-  const tool_use_id = key.startsWith(SPAN_KEY_PREFIX) ? null : key;
+  const tool_use_id = key.startsWith(NO_ID_KEY) ? null : sharedKeyOf(key);
   const row: Record<string, unknown> = { ...BLANK, time: isoTime(time), team, session_id, tool_use_id };
   for (const name of ORIGIN_NAMES) row[name] = origin[name];
   for (const name of SHOWN_NAMES) {

@@ -5,10 +5,12 @@ import {
   type AddressedPart,
   emptyPart,
   MODE_KEY,
+  NO_ID_KEY,
   type Part,
   type PartKind,
-  SPAN_KEY_PREFIX,
+  spanTag,
 } from '../../calls/part.ts';
+import { textHash } from '../../calls/text-hash.ts';
 import type { Attributes } from '../../otlp/protobuf/attributes.ts';
 import type { Log, OtlpRecord, Span } from '../../otlp/records.ts';
 import { amount, known, label, milliseconds, truth } from '../coerce.ts';
@@ -51,6 +53,7 @@ function spanPart(span: Span, part: Part): AddressedPart {
   readShared(part, attributes);
   part.trace_id = traceId;
   part.duration_ms = spanDuration(span);
+  if (part.kind !== 'tool') part.sequence = spanTag(parentSpanId);
   if (part.kind === 'wait') {
     part.decision = known(attributes.get('decision'));
     part.source = known(attributes.get('source'));
@@ -65,10 +68,17 @@ function spanPart(span: Span, part: Part): AddressedPart {
   part.names_agent = true;
   readCommand(part, attributes);
   const own = traceId + span.spanId;
-  return { part, key: key ?? SPAN_KEY_PREFIX + own, parent: null, span: own };
+  return { part, key: key ?? keyWithoutId(span, part), parent: null, span: own };
 }
 
-function eventPart({ attributes, traceId }: Log, part: Part): AddressedPart {
+/** Without a session either, a person's day stands in for one. */
+const keyWithoutId = (record: OtlpRecord, { origin, time }: Part) =>
+  sessionOf(record) === null
+    ? `${NO_ID_KEY}${textHash(origin.user ?? '')} ${Math.floor(time / 86_400_000)}`
+    : NO_ID_KEY;
+
+function eventPart(event: Log, part: Part): AddressedPart {
+  const { attributes, traceId } = event;
   readShared(part, attributes);
   readCommand(part, attributes);
   part.trace_id = traceId;
@@ -90,7 +100,7 @@ function eventPart({ attributes, traceId }: Log, part: Part): AddressedPart {
     part.classifier_verdict = known(attributes.get('classifier_verdict'));
     part.classifier_category = known(attributes.get('classifier_category'));
   }
-  return { part, key: label(attributes.get('tool_use_id')), parent: null, span: null };
+  return { part, key: label(attributes.get('tool_use_id')) ?? keyWithoutId(event, part), parent: null, span: null };
 }
 
 function modeParts(record: OtlpRecord, part: Part): readonly AddressedPart[] {

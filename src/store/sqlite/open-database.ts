@@ -6,6 +6,7 @@ import type { JoinSettings } from '../../calls/call.ts';
 import { type FieldName, SHOWN_NAMES, TRAIT_NAMES, type TraitName } from '../../calls/fields.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { Connection, explain } from './connection.ts';
+import { TOOL_USE_ID } from './reading/conditions.ts';
 
 /** "tscp", in the file's header. */
 const APPLICATION_ID = 0x74736370;
@@ -16,7 +17,7 @@ const inView = (name: FieldName) => `${TRAIT_NAMES.includes(name as TraitName) ?
 /** Public and stable: docs/sql.md. It uses nothing that the stock sqlite3 shell lacks. */
 const TOOL_CALLS = `SELECT
     strftime('%Y-%m-%dT%H:%M:%fZ', c.time / 1000.0, 'unixepoch') AS time, c.time AS time_ms,
-    s.session_id, CASE WHEN c.key NOT GLOB 'span:*' THEN c.key END AS tool_use_id, ${SHOWN_NAMES.map(inView).join(', ')},
+    s.session_id, ${TOOL_USE_ID} AS tool_use_id, ${SHOWN_NAMES.map(inView).join(', ')},
     o.user, coalesce((SELECT team FROM roster WHERE roster.user = o.user), json_extract(o.resource, '$."team.id"')) AS team,
     o.repository, o.entrypoint, o.version, o.service, o.resource
   FROM calls c

@@ -37,6 +37,9 @@ export function callOfColumns(row: Readonly<Record<string, unknown>>, origin: Or
   return call;
 }
 
+/** Of a call's key: see `NO_ID_KEY` and `KEY_SEPARATOR`. */
+export const TOOL_USE_ID = "if(startsWith(key, 'span:'), '', substringIndex(key, '\\x1f', 1))";
+
 const orNull = (name: string) => `nullIf(toString(c.${name}), '') AS ${name}`;
 const state = (name: string) => `(SELECT argMax(value, changed) FROM state WHERE name = '${name}')`;
 const roster = (list: string) => `(SELECT argMax(${list}, changed) FROM roster)`;
@@ -49,7 +52,7 @@ function inView(name: FieldName): string {
 /** Public and stable: docs/sql.md. */
 export const TOOL_CALLS = `SELECT
     fromUnixTimestamp64Milli(c.time, 'UTC') AS time, c.time AS time_ms, ${orNull('session_id')},
-    if(startsWith(key, 'span:'), NULL, key) AS tool_use_id, ${SHOWN_NAMES.map(inView).join(', ')}, ${orNull('user')},
+    nullIf(${TOOL_USE_ID}, '') AS tool_use_id, ${SHOWN_NAMES.map(inView).join(', ')}, ${orNull('user')},
     coalesce(nullIf(transform(toString(c.user), ${roster('users')}, ${roster('teams')}, ''), ''),
       nullIf(JSONExtractString(toString(c.resource), 'team.id'), '')) AS team,
     ${['repository', 'entrypoint', 'version', 'service', 'resource'].map(orNull).join(', ')}

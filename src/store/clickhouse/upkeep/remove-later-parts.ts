@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { gatherCalls } from '../../../calls/gather-calls.ts';
+import { sharedKeyOf } from '../../../calls/part.ts';
 import { DAY } from '../../tallies/time-buckets.ts';
 import { slices } from '../compile.ts';
 import type { Connection } from '../connection.ts';
@@ -14,9 +15,9 @@ export async function removeLaterParts(connection: Connection, generation: numbe
       WHERE generation = ${generation} AND day < ${watermark / DAY} AND NOT is_gone AND last_time >= ${watermark}`,
   );
   for (const slice of slices(calls, 1000)) {
-    const links = slice.map(({ session_id, key }) => callLink(session_id || null, key));
+    const links = slice.map(({ session_id, key }) => callLink(session_id || null, sharedKeyOf(key)));
     const own = await piecesUnder(connection, generation, links);
-    const sealed = new Set(links.map(({ link }) => link));
+    const sealed = new Set(slice.map(({ session_id, key }) => callLink(session_id || null, key).link));
     const later = gatherCalls((await withLinked(connection, generation, own)).filter(isPart))
       .filter(({ session, key }) => sealed.has(callLink(session, key).link))
       .flatMap(({ members }) => members.filter(({ time }) => time >= watermark));

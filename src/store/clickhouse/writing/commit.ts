@@ -86,12 +86,23 @@ export async function storeEntries(connection: Connection, entries: readonly Ent
 
 /** The entries that would take a `tool_use_id`, or a tool span with its children, past the limit on parts. */
 async function pastPartLimit(connection: Connection, generation: number, batch: number, entries: Map<string, Entry>) {
+  const { partsPerCall, partsPerId } = RECORD_LIMITS;
   const wanted = [...entries]
     // However often a call of the Claude SDK is seen, it has two parts.
     .filter(([, { parts }]) => parts.some(({ part }) => !isSdkPart(part) && part.kind !== 'mode'))
     // Tool spans go first, so that their children do not crowd them out.
     .sort(([, a], [, b]) => Number(b.parts[0]?.span !== null) - Number(a.parts[0]?.span !== null))
-    .map(([id, entry]): [string, Link[]] => [id, piecesOf(entry).filter(isPart).flatMap(linksOf)]);
+    .map(([id, entry]): [string, (Link & { most: number })[]] => [
+      id,
+      piecesOf(entry)
+        .filter(isPart)
+        .flatMap((piece) =>
+          linksOf(piece).map((link, at) => ({
+            ...link,
+            most: at === 0 && piece.key !== null ? partsPerId : partsPerCall,
+          })),
+        ),
+    ]);
   const reads = underLinks(
     generation,
     wanted.flatMap(([, links]) => links),
@@ -103,7 +114,7 @@ async function pastPartLimit(connection: Connection, generation: number, batch: 
   const held = new Map((await Promise.all(reads)).flat().map((row) => [row.link, row.held]));
   const crowded = new Set<string>();
   for (const [id, links] of wanted) {
-    if (links.some(({ link }) => (held.get(link) ?? 0) >= RECORD_LIMITS.partsPerCall)) crowded.add(id);
+    if (links.some(({ link, most }) => (held.get(link) ?? 0) >= most)) crowded.add(id);
     else for (const { link } of links) held.set(link, (held.get(link) ?? 0) + 1);
   }
   return crowded;

@@ -19,12 +19,12 @@ export function callRows(
   commandsBefore: number,
 ): CallRow[] {
   const allModes = pieces.filter(({ key }) => key === MODE_KEY);
-  return gatherCalls(pieces).flatMap(({ session: session_id, key, members, related }) => {
+  return gatherCalls(pieces).flatMap(({ session: session_id, key, members, related, shared }) => {
     const isGone = members.length === 0;
     // This only ever grows, and so do the modes.
     const evidence = new Set([...members, ...related]);
     const modes = allModes.filter(({ session }) => session === session_id).map(({ part }) => part);
-    const call = joinParts(distinctParts(isGone ? related : members), settings, modes);
+    const call = joinParts(distinctParts(isGone ? related.slice(0, 1) : members), settings, modes);
     const times = [...evidence].map(({ part }) => part.time);
     const row = {
       // A later part may still hold the command of a call that has lost it.
@@ -32,7 +32,7 @@ export function callRows(
       session_id,
       key,
       time: call.time,
-      revision: evidence.size + modes.length,
+      revision: (shared ?? evidence.size) + modes.length,
       mayHaveAsked: [...evidence].some(({ part }) => part.source?.startsWith('user_')),
       last_time: members.reduce((last, { time }) => Math.max(last, time), call.time),
       children: members.filter((piece) => piece.key === null).length,

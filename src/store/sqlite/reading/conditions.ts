@@ -1,6 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
 import { type Dimension, isOfOrigin, listBehind, RESOURCE_PREFIX, TEAM_ATTRIBUTE } from '../../../calls/dimensions.ts';
-import { SPAN_KEY_PREFIX } from '../../../calls/part.ts';
 import type { Filter, Selection } from '../../contract.ts';
 import { FACT_TABLES, type FactTable } from '../format/fact-tables.ts';
 
@@ -14,6 +13,10 @@ export function placeOf(facts: FactTable, dimension: Dimension): Place {
   return (FACT_TABLES[facts].dimensions as string[]).includes(dimension) ? 'kind' : 'row';
 }
 
+/** Of a call's key: see `NO_ID_KEY` and `KEY_SEPARATOR`. */
+export const TOOL_USE_ID =
+  "CASE WHEN key NOT GLOB 'span:*' THEN substr(key, 1, instr(key || char(31), char(31)) - 1) END";
+
 const resourceValue = (key: string) => sql`(resource ->> ${`$.${JSON.stringify(key)}`})`;
 
 /** A dimension's value, in a query on the table of its place. A fact table goes by the name `f`. */
@@ -22,7 +25,7 @@ export function valueSql(dimension: Dimension): Sql {
   if (dimension === 'team')
     return sql`coalesce((SELECT team FROM roster WHERE roster.user = origins.user), ${resourceValue(TEAM_ATTRIBUTE)})`;
   if (dimension === 'session_id') return sql`(SELECT session_id FROM sessions WHERE id = f.session)`;
-  if (dimension === 'tool_use_id') return sql`CASE WHEN f.key NOT GLOB ${`${SPAN_KEY_PREFIX}*`} THEN f.key END`;
+  if (dimension === 'tool_use_id') return sql.raw(TOOL_USE_ID);
   return sql.ref(listBehind(dimension) ?? dimension);
 }
 

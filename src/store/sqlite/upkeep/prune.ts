@@ -1,4 +1,5 @@
 import { NO_PRIVATE_TEXT, PRIVATE_TEXTS } from '../../../calls/fields.ts';
+import { sharedKeyOf } from '../../../calls/part.ts';
 import { DEFAULT_PRIVACY } from '../../../sources/privacy/privacy.ts';
 import { Scrubber } from '../../../sources/privacy/scrubber.ts';
 import type { Retention } from '../../contract.ts';
@@ -71,14 +72,14 @@ export function removeHour(connection: Connection, lookups: Lookups): boolean {
     for (const { kind, id, time, trace_id } of joiner.open(session, key).parts) {
       if (kind === 'tool') connection.prepare('DELETE FROM tool_spans WHERE span = unhex(?)').run(`${trace_id}${id}`);
       if (time < watermark) continue;
-      keys.add(`${session_id} ${key}`);
+      keys.add(`${session_id} ${sharedKeyOf(key)} ${kind} ${Math.floor(time)}`);
       last = Math.max(last, time);
     }
   }
   editArchive(connection, { from: 0, to }, (record, { time }) => (time < to ? null : record));
   if (keys.size > 0) {
-    editArchive(connection, { from: watermark, to: last + 1 }, (record, { session, parts }) =>
-      parts.length === 1 && keys.has(`${session} ${parts[0]?.key}`) ? null : record,
+    editArchive(connection, { from: watermark, to: last + 1 }, (record, { session, parts, time }) =>
+      parts.length === 1 && keys.has(`${session} ${parts[0]?.key} ${parts[0]?.part.kind} ${time}`) ? null : record,
     );
   }
   for (const table of ['calls', 'usage', 'waiting_parts', 'seen'])

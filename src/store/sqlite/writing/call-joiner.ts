@@ -3,14 +3,16 @@ import { DETAIL_NAMES } from '../../../calls/fields.ts';
 import { distinctParts, gatherCalls, type SessionPart } from '../../../calls/gather-calls.ts';
 import { joinParts } from '../../../calls/join-parts.ts';
 import { RECORD_LIMITS } from '../../../calls/limits.ts';
-import { type AddressedPart, indexOfPart, MODE_KEY, type Part } from '../../../calls/part.ts';
+import { type AddressedPart, indexOfPart, MODE_KEY, type Part, sharedKeyOf } from '../../../calls/part.ts';
+import { isSdkPart } from '../../../calls/sdk/join-sdk-parts.ts';
 import { neighbourhood, type Prompt, shareTimeLost } from '../../../calls/time-lost.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import { BESIDE_NAMES, type Beside, decodeParts, encodeParts } from '../format/stored-parts.ts';
 import type { StaleHours } from './stale-hours.ts';
 
-const SELECT = `SELECT id, time, asked_at, parts, ${BESIDE_NAMES} FROM calls WHERE session = ? AND key = ?`;
+/** With the calls that share the key, since `KEY_SEPARATOR` sorts before a space. */
+const SELECT = `SELECT id, key, time, asked_at, parts, ${BESIDE_NAMES} FROM calls WHERE session = ? AND key >= ? AND key < ?`;
 const COLUMNS = ['time', 'origin', 'traits', 'parts', ...DETAIL_NAMES];
 const INSERT = `INSERT INTO calls (${COLUMNS}, session, key) VALUES (${COLUMNS.map(() => '?')}, ?, ?)`;
 const UPDATE = `UPDATE calls SET (${COLUMNS}) = (${COLUMNS.map(() => '?')}) WHERE id = ?`;
@@ -19,7 +21,7 @@ const PROMPTS = `SELECT id, time, key, asked_at, wait_ms, lost_ms FROM calls IND
 const PARENT = 'SELECT session, key FROM tool_spans JOIN calls ON id = call WHERE span = unhex(?)';
 const WAITING = 'SELECT time, session, key, part FROM waiting_parts WHERE parent = unhex(?)';
 
-type Row = Beside & { id: number; asked_at: number | null; parts: string };
+type Row = Beside & { id: number; key: string; asked_at: number | null; parts: string };
 type Waiting = { time: number; session: number; key: string | null; part: string };
 /** Only a new one has its record's fingerprint. */
 type Linked = SessionPart<number> & { readonly fingerprint?: number };
@@ -28,9 +30,15 @@ interface OpenCall {
   readonly stored: Row | undefined;
   /** As stored. Whoever edits them sets `isChanged`. */
   readonly parts: Part[];
-  /** With the new ones that name it, to count against the limit. */
-  readonly held: Part[];
   isChanged: boolean;
+}
+
+/** What is under one key. */
+interface OpenKey {
+  /** By their own keys. */
+  readonly calls: Map<string, OpenCall>;
+  /** With the new ones that name it, to count against the limit. */
+  held: number;
 }
 
 /** A session's changes of mode are kept among the waiting parts, under this in place of a span. */
@@ -41,7 +49,7 @@ export class CallJoiner {
   readonly #connection: Connection;
   readonly #lookups: Lookups;
   readonly #linked: Linked[] = [];
-  readonly #calls = new Map<number, Map<string, OpenCall>>();
+  readonly #keys = new Map<number, Map<string, OpenKey>>();
   /** The parts under each span that was looked up. */
   readonly #spans = new Map<string, Part[]>();
   /** The spans that have stored children waiting. */
@@ -61,40 +69,43 @@ export class CallJoiner {
       for (const each of keys) this.open(session, each.key).isChanged = true;
       return true;
     }
-    const own = key === null ? undefined : this.open(session, key).held;
-    const lists = [own, parent === null ? undefined : this.#under(parent)].filter((list) => list !== undefined);
-    // Children that come first leave room for their tool span.
-    const most =
-      RECORD_LIMITS.partsPerCall - Number(parent !== null && !lists.at(-1)?.some(({ kind }) => kind === 'tool'));
-    if (lists.some((held) => held.length >= most && indexOfPart(held, part) < 0)) return false;
-    for (const held of lists) if (indexOfPart(held, part) < 0) held.push(part);
-    if (span !== null) {
-      this.#under(span);
-      this.#spans.set(span, own as Part[]);
+    const own = key === null ? undefined : this.#openKey(session, key);
+    if (own && !isSdkPart(part) && own.held++ >= RECORD_LIMITS.partsPerId) return false;
+    const family = parent ?? span;
+    const held = family === null ? undefined : this.#under(family);
+    if (held && indexOfPart(held, part) < 0) {
+      // Children that come first leave room for their tool span.
+      const room = Number(span === null && !held.some(({ kind }) => kind === 'tool'));
+      if (span === null && held.length >= RECORD_LIMITS.partsPerCall - room) return false;
+      held.push(part);
     }
     this.#linked.push(linked);
     return true;
   }
 
   open(session: number, key: string): OpenCall {
-    const calls = this.#calls.get(session) ?? new Map<string, OpenCall>();
-    let call = calls.get(key);
-    if (!call) {
-      const stored = this.#connection.prepare<Row>(SELECT).get(session, key);
-      const parts = stored ? decodeParts(stored.parts, stored, this.#lookups) : [];
-      call = { stored, parts, held: [...parts], isChanged: false };
-      this.#calls.set(session, calls.set(key, call));
+    return (
+      this.#openKey(session, sharedKeyOf(key)).calls.get(key) ?? { stored: undefined, parts: [], isChanged: false }
+    );
+  }
+
+  #openKey(session: number, key: string): OpenKey {
+    const keys = this.#keys.get(session) ?? new Map<string, OpenKey>();
+    let opened = keys.get(key);
+    if (opened) return opened;
+    opened = { calls: new Map(), held: 0 };
+    this.#keys.set(session, keys.set(key, opened));
+    for (const stored of this.#connection.prepare<Row>(SELECT).all(session, key, `${key} `)) {
+      if (sharedKeyOf(stored.key) !== key) continue;
+      const parts = decodeParts(stored.parts, stored, this.#lookups);
+      opened.calls.set(stored.key, { stored, parts, isChanged: false });
+      opened.held += parts.length;
       for (const part of parts) {
-        this.#linked.push({
-          part,
-          session,
-          key,
-          parent: null,
-          span: part.kind === 'tool' ? `${part.trace_id}${part.id}` : null,
-        });
+        const span = part.kind === 'tool' ? `${part.trace_id}${part.id}` : null;
+        this.#linked.push({ part, session, key, parent: null, span });
       }
     }
-    return call;
+    return opened;
   }
 
   save(settings: JoinSettings, stale: StaleHours): void {
@@ -109,7 +120,14 @@ export class CallJoiner {
     }
 
     const sessions = new Map<number, { modes: Part[]; asked: number[] }>();
-    for (const { session, key, members } of gatherCalls(this.#linked)) {
+    const gathered = gatherCalls(this.#linked);
+    // Retention may have left one of the calls that shared a key, which then has that key to itself.
+    for (const { session, key, shared } of [...gathered]) {
+      for (const own of shared ? [] : this.#openKey(session, key).calls.keys()) {
+        if (own !== key) gathered.push({ session, key: own, members: [], related: [] });
+      }
+    }
+    for (const { session, key, members, shared } of gathered) {
       const { stored, parts: before, isChanged } = this.open(session, key);
       const parts = distinctParts(members);
       if (!isChanged && parts.length === before.length && parts.every((part) => before.includes(part))) continue;
@@ -136,9 +154,11 @@ export class CallJoiner {
       ];
       if (stored) connection.prepare(UPDATE).run(...row, stored.id);
       const id = stored?.id ?? connection.prepare(INSERT).run(...row, session, key).lastInsertRowid;
-      for (const { span, fingerprint } of members) {
-        if (span !== null && fingerprint !== undefined)
-          connection.prepare('INSERT OR IGNORE INTO tool_spans VALUES (unhex(?), ?)').run(span, id);
+      for (const { part, span, fingerprint } of members) {
+        if (span === null || before.includes(part)) continue;
+        // It may have moved here from another call under its key.
+        const onConflict = shared || fingerprint === undefined ? 'REPLACE' : 'IGNORE';
+        connection.prepare(`INSERT OR ${onConflict} INTO tool_spans VALUES (unhex(?), ?)`).run(span, id);
       }
     }
     for (const [session, { asked }] of sessions) {
@@ -162,13 +182,16 @@ export class CallJoiner {
     let held = this.#spans.get(span);
     if (held) return held;
     const owner = this.#connection.row<[session: number, key: string]>(PARENT, span);
-    held = owner ? this.open(...owner).held : [];
+    held = owner ? [...this.open(...owner).parts] : [];
     this.#spans.set(span, held);
     for (const child of owner ? [] : this.#waitingFor(span)) {
       this.#awaited.add(span);
       held.push(child.part);
       // Until its parent comes, one with a key of its own is also a part of that call.
-      const host = child.key === null ? [] : this.open(child.session, child.key).parts;
+      const host =
+        child.key === null
+          ? []
+          : [...this.#openKey(child.session, child.key).calls.values()].flatMap(({ parts }) => parts);
       const hosted = host[indexOfPart(host, child.part)];
       const at = hosted ? this.#linked.findLastIndex(({ part }) => part === hosted) : -1;
       if (hosted) this.#linked[at] = { ...child, part: hosted };
