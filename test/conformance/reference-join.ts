@@ -12,7 +12,7 @@ export function withoutRepeats(parts) {
   const isSingle = (own) => own.every((a) => a.kind === 'wait' || own.filter((b) => b.kind === a.kind).length === 1);
   return parts
     .filter(({ kind, useId }) => useId !== undefined || (kind !== 'result' && kind !== 'decision'))
-    .reduce((kept, part) => (partsByCall([...kept, part]).every(isSingle) ? [...kept, part] : kept), []);
+    .reduce((kept, part) => (partsByCall(kept.concat(part)).every(isSingle) ? kept.concat(part) : kept), []);
 }
 
 function partsByCall(parts) {

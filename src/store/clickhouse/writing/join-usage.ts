@@ -49,6 +49,7 @@ export async function saveUsage(
 ): Promise<void> {
   const requests: object[] = [];
   const unmatched: Row[][] = [];
+  const matched: Row[] = [];
   const groups = grouped(pieces, (piece) =>
     usageGroup(piece) === null ? piece : `${piece.session} ${usageGroup(piece)}`,
   );
@@ -57,6 +58,7 @@ export async function saveUsage(
     const stored = members.filter((piece) => !changed.has(piece)).map(rowOf);
     const all = [...fresh, ...stored].sort((a, b) => (a.resource < b.resource ? -1 : 1));
     if (all[0]?.request_id) {
+      matched.push(...all);
       const row = { ...all.reduce(mergeRequests), is_request: 1, priced: 0, revision: all.length };
       requests.push(
         ...factRows(
@@ -76,20 +78,21 @@ export async function saveUsage(
     ),
   ]);
 
-  const touched = pieces.filter((piece) => changed.has(piece) || piece.usage.request_id !== null);
-  const times = (scopeOfPiece: (piece: UsagePiece) => number | null) => grouped(touched, scopeOfPiece);
+  const touched = [...matched, ...unmatched.flat()];
   // Sessions go first, since a person's usage includes theirs.
-  const ofSessions = times(({ session }) => (session === null ? null : scopeOf(session, null)));
-  ofSessions.delete(null);
-  for (const scopes of [ofSessions, times(({ origin }) => scopeOf(null, origin.user))]) {
+  const ofSessions = grouped(
+    touched.filter(({ session_id }) => session_id !== null),
+    ({ scope }) => scope,
+  );
+  for (const scopes of [ofSessions, grouped(touched, ({ user }) => scopeOf(null, user))]) {
     for (const slice of slices([...scopes], SCOPES_AT_ONCE)) await recount(connection, generation, slice);
   }
 }
 
 /** Rows carry the server's time from before the reading, so that those of the writer who saw most stay. */
-async function recount(connection: Connection, generation: number, scopes: [number | null, UsagePiece[]][]) {
-  const ranges = scopes.map(([, pieces]) => {
-    const times = pieces.map(({ usage }) => usage.time).sort((a, b) => a - b);
+async function recount(connection: Connection, generation: number, scopes: [number, Row[]][]) {
+  const ranges = scopes.map(([, rows]) => {
+    const times = rows.map(({ time }) => time).sort((a, b) => a - b);
     return dueRange(times[0] as number, times.at(-1) as number);
   });
   const revision = await connection.value(sql`SELECT toUnixTimestamp64Micro(now64(6))`);
