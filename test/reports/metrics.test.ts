@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { event, logs, tool, traces } from '../support/records.ts';
+import { loadConfig } from '../../src/config/load-config.ts';
+import { withWriter } from '../../src/service/open-configured.ts';
+import { event, log, logs, tool, traces } from '../support/records.ts';
 import { serve } from '../support/serve.ts';
 import { calls, HOSTILE, MONDAY } from './rig.ts';
 
@@ -57,4 +59,28 @@ test('labels are bounded and stay put, a known class always has one, and no call
   const second = await byClass();
   expect(second.map(([name]) => name)).toEqual([...first.map(([name]) => name), 'bash_calls_total{class="network"}']);
   expect(second.reduce((sum, [, count]) => sum + count, 0)).toBe(49);
+});
+
+test('time lost and cost come by team, with a bounded number of series, and neither fall nor stand still', async () => {
+  const service = await serve();
+  const of = (team) => ({ 'team.id': team });
+  const prompts = (count, team, own = {}) => calls(count, MONDAY, { prompted: count, resource: of(team), ...own });
+  await service.send(
+    prompts(3, 'ops', { 'user.email': 'ada@example.com' }),
+    prompts(1, undefined, { waited: 3_600_000 }),
+    logs([log('api_request', { request_id: 'r', cost_usd: 1.5 })], of('ops')),
+  );
+  expect(await scrape(service)).toMatchObject({
+    'time_lost_seconds_total{team="ops"}': 6,
+    'cost_usd_total{team="ops"}': 1.5,
+    'time_lost_seconds_total{team="(none)"}': 300,
+    'away_prompts_total{team="(none)"}': 1,
+  });
+  await withWriter(loadConfig(service.store, {}), (store) => store.setRoster(new Map([['ada@example.com', 'web']])));
+  expect(await scrape(service)).toMatchObject({ 'time_lost_seconds_total{team="ops"}': 6 });
+  const many = Array.from({ length: 103 }, (_, n) => prompts(1, `t${n}`).resourceSpans).flat();
+  await service.send(prompts(1, 'ops'), { resourceSpans: many });
+  const series = await scrape(service);
+  expect(series).toMatchObject({ 'time_lost_seconds_total{team="ops"}': 8, 'time_lost_seconds_total{team="(more)"}': 10 });
+  expect(Object.keys(series).filter((name) => name.startsWith('cost_usd_total'))).toHaveLength(102);
 });

@@ -5,6 +5,7 @@ import { saved } from '../documents.ts';
 import type { ReportHost } from '../host.ts';
 import { MARKS_ID, type Marks, metricFigures } from './metric-figures.ts';
 import { storedMetrics } from './stored-metrics.ts';
+import { teamMetrics } from './team-metrics.ts';
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 
@@ -54,7 +55,7 @@ export function metricsOf(
       // A store that is full must still be seen to be so. The marks are saved at a later scrape.
       await host.store.putDocuments([saved('counter_marks', MARKS_ID, marks)]).catch(() => {});
     }
-    return storedMetrics(figures, marks, destinations);
+    return Registry.merge([storedMetrics(figures, marks, destinations), await teamMetrics(host)]);
   }
   async function scrape(): Promise<string> {
     const stored = await fromStore().catch((error) => host.warn({ err: error }, 'the store gave no metrics'));

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import Database from 'better-sqlite3';
+import { Database } from './driver.ts';
 
 /**
  * Held by the one server of a database file that runs schedules and alerts. It is SQLite's own lock on an empty file
@@ -7,7 +7,7 @@ import Database from 'better-sqlite3';
  */
 export function reportingLock(db: string) {
   const file = `${realpathSync(db)}-reporting`;
-  let held: Database.Database | undefined;
+  let held: InstanceType<typeof Database> | undefined;
   return {
     /** A server with nothing to run only makes sure that no other holds it, and so makes no file. */
     take(hasWork: boolean): boolean {

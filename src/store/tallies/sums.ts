@@ -63,7 +63,12 @@ export class Sums {
   lostMs(): number | null {
     const { calls, in_format_2, prompts, prompt_unknown } = this.counts();
     const isUnmeasured = prompts > 0 ? this.prompt_wait_ms.count === 0 : calls > 0 && prompt_unknown === calls;
-    return in_format_2 < calls || isUnmeasured ? null : toMicrosecond(this.#totals[LOST] as number);
+    return in_format_2 < calls || isUnmeasured ? null : this.knownLostMs();
+  }
+
+  /** Of the calls for which it is known. */
+  knownLostMs(): number {
+    return toMicrosecond(this.#totals[LOST] as number);
   }
 
   /** Appends its stored form: the number of totals, the totals, and the distributions. */
