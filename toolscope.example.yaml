@@ -48,6 +48,7 @@ alerts:
   new-class: { preset: new_class, destinations: [archive] }
   bypass: { preset: bypass_permissions, destinations: [archive] }
   versions: { preset: bad_version, destinations: [archive] }
+  risks: { preset: risk_unasked, filters: { risk: [runs_download, reads_secrets] }, destinations: [archive] }
   silence: { preset: silence, window: 3d, destinations: [archive] }
   mixups: { preset: mixup_rate, destinations: [archive] }
   slow-prompts:

@@ -12,6 +12,7 @@ import { events } from '../insights/events.ts';
 import { failures } from '../insights/failures/failures.ts';
 import { hooks } from '../insights/hooks.ts';
 import { risks } from '../insights/risks.ts';
+import { priorities } from '../insights/priorities/priorities.ts';
 import { session } from '../insights/session.ts';
 import { sessions } from '../insights/sessions.ts';
 import { stats } from '../insights/stats.ts';
@@ -48,6 +49,7 @@ export const QUESTIONS: readonly Question[] = [
   environments,
   environmentMixups,
   // Reports and alerts
+  priorities,
   report,
   runs,
   run,

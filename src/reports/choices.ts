@@ -2,6 +2,7 @@
 import Type from 'typebox';
 import { USAGE_AMOUNTS } from '../calls/usage.ts';
 import { MEASURE_COLUMNS } from '../insights/rows/call-measures.ts';
+import { RISK_NAMES } from '../shell/programs/entry.ts';
 
 export const FORMATS = ['html', 'markdown', 'csv', 'json'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -25,6 +26,7 @@ export const PRESETS = {
   time_lost_jump: { measure: 'lost_ms', rise_factor: 2, group_by: 'team', window: '7d' },
   new_class: { measure: 'new_class', above: 0, group_by: 'bash_command_class', min_sample: 30 },
   bypass_permissions: { measure: 'bypass_calls', above: 0 },
+  risk_unasked: { measure: 'ran_unasked', above: 0, group_by: 'risk', window: '1h', filters: { risk: RISK_NAMES } },
   bad_version: { measure: 'bad_version', above: 2, group_by: 'version' },
   silence: { measure: 'silence', below: 1, min_sample: 1 },
   mixup_rate: { measure: 'mixup_rate', above: 0.02, group_by: 'service' },

@@ -27,6 +27,7 @@ export function demoConfig(folder: string, ports: Pick<Config, 'http_port' | 'gr
     alerts: {
       bypass: { preset: 'bypass_permissions', window: '30d', destinations },
       versions: { preset: 'bad_version', window: '30d', destinations },
+      risks: { preset: 'risk_unasked', window: '7d', destinations },
       mixups: { preset: 'mixup_rate', window: '7d', destinations },
       unparsed: { preset: 'unparsed_share_jump', window: '7d', destinations },
     },

@@ -35,7 +35,7 @@ test('the example is valid, for the service and for an editor, with its commente
 
 test.each(['\r\n', '\r'])('the example is the same with %j between its lines', (lineBreak) => {
   const { schedules, rules } = planOf(shipped('toolscope.example.yaml').replaceAll('\n', lineBreak));
-  expect([schedules.length, rules.length]).toEqual([2, 9]);
+  expect([schedules.length, rules.length]).toEqual([2, 10]);
 });
 
 const schedule = (keys) => `schedules: {w: {cron: "0 8 * * 1", ${keys}}}`;

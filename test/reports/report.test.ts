@@ -34,6 +34,9 @@ test("its figures are the API's, and it names nobody", async () => {
   expect(advice.rows.slice(0, 5)).toMatchObject(whole.rules);
   expect(whole.findings.map(({ code }) => code)).toContain('best_rule');
   expect(whole.findings.length).toBeLessThanOrEqual(5);
+  expect((await service.get('/priorities')).rows).toEqual(whole.findings.slice(0, whole.priorities));
+  expect(whole.cost).toMatchObject((await service.get('/usage')).total);
+  expect((await service.get('/risks')).rows).toMatchObject(whole.risks.rows);
   const users = (await service.get('/stats?group_by=user')).rows.map(({ user }) => user);
   expect(users.filter((user) => JSON.stringify(whole).includes(user))).toEqual([]);
 });
@@ -69,7 +72,7 @@ test('findings give their figure and sample, and a change must be beyond chance'
   const small = await textOf(service, `${WEEK}&team=ops&format=markdown`);
   expect(small).toContain('2 Nov 2026 – 8 Nov 2026 (UTC). Only where team is `ops`.');
   expect(small).toContain('There were only 10 Bash calls in this period, too few for a finding.');
-  expect(small).toContain('Too little data comes before this period to tell.');
+  expect(small.match(/^## .*/gm)).toEqual(['## Teams', '## What failed', '## What ran', '## Gaps in the data']);
   const empty = await textOf(service, 'from=2026-11-09&to=2026-11-16&format=markdown');
   expect(empty).toContain('There were no Bash calls in this period. The period before had 200.');
   expect(empty).not.toContain('What ran');
@@ -81,7 +84,7 @@ test('what the telemetry does not say is unknown, never 0', async () => {
   const text = await textOf(service, 'format=markdown');
   expect(text).toContain('For 100% of 40 Bash calls, the telemetry does not say whether anyone was asked.');
   expect(text).toContain('Time lost, all tools: – · Bash calls: 40 · Bash blocked: – · Bash failed: 0%');
-  expect(text).toContain('Whether 40 calls ran in `bypassPermissions` mode is unknown.');
+  expect(text).toContain('For 40 of 40 Bash calls, whether they ran in `bypassPermissions` mode is unknown.');
   expect((await service.get('/report')).bypass_calls).toBeNull();
   expect(text).toMatch(/## Gaps in the data[\s\S]*CLAUDE_CODE_ENHANCED_TELEMETRY_BETA=1/);
 });

@@ -9,6 +9,7 @@ const RATE_WORDS: Record<string, string> = {
   blocked_rate: 'The block rate',
   failure_rate: 'The failure rate',
   lost_ms: 'The time lost',
+  ran_unasked: 'The number of calls that ran unasked',
   mixup_rate: 'The mix-up rate',
   ...Object.fromEntries(
     ['other', 'unparsed', 'unknown'].map((name) => [`${name}_share`, `The share of ${quoted(name)}`]),
@@ -51,6 +52,8 @@ export function messageOf({ measure, window, group_by }: Rule, reading: Omit<Rea
     return `${calls}${of} came in the last ${window}; ${formatCount(sample)} ${sample === 1 ? 'is' : 'are'} stored.`;
   if (measure === 'bad_version')
     return `Version ${quoted(subject)} had ${value === 0 ? 'no' : 'too few'} Bash calls in the last ${window}.`;
+  if (measure === 'ran_unasked' && value !== null && baseline === null)
+    return `${calls}${group_by === 'risk' ? ` with the risk ${quoted(subject)}` : of} ran with nobody asked in the last ${window}.`;
   if (measure === 'bypass_calls')
     return `${calls}${of} ${value === null ? 'is known to have run' : 'ran'} in bypassPermissions mode in the last ${window}.`;
   const before = baseline === null ? '' : `, against ${format(baseline)} before`;

@@ -1,14 +1,13 @@
 import { ratio } from '../../calls/measures.ts';
 import { MIN_SAMPLE, RATE_SAMPLES } from '../../insights/comparing/chance.ts';
-import { gapInWords } from '../../insights/comparing/versions.ts';
+import { type Finding, prioritiesIn } from '../../insights/priorities/priorities.ts';
 import { counted, formatCount, formatDuration, formatRate, quoted } from '../../insights/rows/in-words.ts';
 import { rateChanges } from './rate-changes.ts';
-import type { ClassRow, Compared, Figures, Finding, Report } from './report.ts';
+import type { ClassRow, Compared, Figures, Report } from './report.ts';
 
 const MOST_FINDINGS = 5;
 /** From here on, a prompt is a formality. */
 const NEARLY_ALWAYS = 0.95;
-const LEAST_HOOK_MS = 10_000;
 
 type Finder = (figures: Figures) => Finding | Finding[] | undefined;
 
@@ -35,57 +34,6 @@ const longestWait: Finder = ({ classes, total, all_tools }) => {
         : approval_rate >= NEARLY_ALWAYS
           ? `${approved}, so look here first for narrow allow rules.`
           : `${approved}, so allow only the commands that nobody refused.`,
-  };
-};
-
-const bestRule: Finder = ({ rules }) => {
-  // A later rule saves what it does only on top of those before it.
-  const [best] = rules ?? [];
-  if (!best?.prompts) return;
-  return {
-    code: 'best_rule',
-    subject: best.rule,
-    figure: best.lost_ms,
-    sample: best.sample_size,
-    text: `Allowing ${quoted(best.rule)} would have saved up to ${counted(best.prompts, 'prompt')} and ${formatDuration(best.lost_ms)}; people approved ${formatRate(best.approval_rate)} of the ${formatCount(best.sample_size)} that they answered.`,
-    action: 'Review what it lets through with “toolscope advice”, which also gives the ask rules that must go with it.',
-  };
-};
-
-const bypassed: Finder = ({ bypass_calls, mode_unknown_calls, total: { calls } }) =>
-  !bypass_calls
-    ? undefined
-    : {
-        code: 'bypass_permissions',
-        subject: null,
-        figure: bypass_calls / calls,
-        sample: calls,
-        text: `${mode_unknown_calls > 0 ? 'At least ' : ''}${formatCount(bypass_calls)} of ${counted(calls, 'Bash call')} (${formatRate(bypass_calls / calls)}) ran in “bypassPermissions” mode.`,
-        action: 'If that was outside a sandbox, set “permissions.disableBypassPermissionsMode” in managed settings.',
-      };
-
-const badVersion: Finder = ({ versions: [gap, ...rest] }) =>
-  gap && {
-    code: 'bad_version',
-    subject: gap.version,
-    figure: gap.value,
-    sample: gap.sample,
-    text: [gap, ...rest.filter(({ version }) => version === gap.version)].map(gapInWords).join(' '),
-    action: 'Look at what changed in that version, or in the work of those who use it, before more people move to it.',
-  };
-
-const slowHooks: Finder = ({ hooks, all_tools }) => {
-  const [slowest] = hooks?.rows ?? [];
-  const [took, lost] = [hooks?.total.duration_ms.total ?? 0, all_tools.lost_ms];
-  if (!hooks || !slowest || took < Math.max(LEAST_HOOK_MS, (lost ?? 0) / 2)) return;
-  const prompts = lost === null ? '' : `, and prompts of any tool ${formatDuration(lost)}`;
-  return {
-    code: 'slow_hooks',
-    subject: slowest.hook_name,
-    figure: took,
-    sample: hooks.total.runs,
-    text: `Hooks took ${hooks.is_cut ? 'at least ' : ''}${formatDuration(took)} over ${counted(hooks.total.runs, 'run')}${prompts}. ${quoted(slowest.hook_name)} took ${formatDuration(slowest.duration_ms.total)}.`,
-    action: 'Narrow its matcher, or make it quicker: Claude waits for each run.',
   };
 };
 
@@ -156,15 +104,11 @@ const unclassed: Finder = ({ other_share, unparsed_share, total: { calls } }) =>
   };
 };
 
-/** The most pressing first: what changed, what is unguarded, what costs most, and then what is merely so. */
+/** After the priorities: what changed, what costs most, and then what is merely so. */
 const FINDERS: readonly Finder[] = [
   undecided,
-  badVersion,
   (figures) => rateChanges(figures).slice(0, 2),
   longestWait,
-  bestRule,
-  bypassed,
-  slowHooks,
   mixedUp,
   firstSeen,
   worst(
@@ -184,15 +128,15 @@ const FINDERS: readonly Finder[] = [
   unclassed,
 ];
 
-export function findingsIn(figures: Figures): Finding[] {
+export function findingsIn(figures: Figures): Pick<Report, 'findings' | 'priorities'> {
   const told = new Set<string>();
   const isNews = ({ code, subject }: Finding) => {
     const key = `${/block|fail/.exec(code)?.[0] ?? code} ${subject}`;
     return !told.has(key) && told.add(key);
   };
-  return FINDERS.flatMap((finder) => finder(figures) ?? [])
-    .filter((finding) => finding.sample >= MIN_SAMPLE && isNews(finding))
-    .slice(0, MOST_FINDINGS);
+  const first = prioritiesIn(figures);
+  const more = FINDERS.flatMap((finder) => finder(figures) ?? []).filter((each) => each.sample >= MIN_SAMPLE && isNews(each));
+  return { findings: [...first, ...more].slice(0, MOST_FINDINGS), priorities: first.length };
 }
 
 /** The first finding, or why there is none. */

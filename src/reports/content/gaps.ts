@@ -9,7 +9,7 @@ export async function gapsOf(
   store: StoreReader,
   summary: Summary,
   { selection, now, limits }: Asked,
-  total: Report['total'],
+  { total, mode_unknown_calls }: Pick<Report, 'total' | 'mode_unknown_calls'>,
   lacksPrevious: boolean,
 ): Promise<Report['gaps']> {
   const gaps: Report['gaps'] = [];
@@ -26,6 +26,13 @@ export async function gapsOf(
       'wait_unknown',
       `The wait is unknown for ${formatCount(total.prompts - total.prompt_wait_ms.count)} of ${counted(total.prompts, 'prompt')}.`,
       'People lost more time than this report says. Waits come from spans.',
+    );
+  }
+  if (mode_unknown_calls > 0) {
+    add(
+      'mode_unknown',
+      `For ${formatCount(mode_unknown_calls)} of ${counted(total.calls, 'Bash call')}, whether they ran in “bypassPermissions” mode is unknown.`,
+      'The mode comes from events, and older clients send it only when it changes.',
     );
   }
   if (lacksPrevious) {

@@ -1,4 +1,4 @@
-import { type Dimension, RECORD_DIMENSIONS } from '../../calls/dimensions.ts';
+import { type Dimension, USAGE_DIMENSIONS } from '../../calls/dimensions.ts';
 import { unlessForbidden } from '../../insights/asking/limits.ts';
 import type { Asked } from '../../insights/asking/question.ts';
 import { isDimension, ofBash, where } from '../../insights/asking/selection.ts';
@@ -6,8 +6,8 @@ import { periodBefore } from '../../insights/asking/time-range.ts';
 import { bashClasses } from '../../insights/bash-classes.ts';
 import { MIN_SAMPLE } from '../../insights/comparing/chance.ts';
 import { coverageOf } from '../../insights/comparing/coverage.ts';
-import { compareVersions } from '../../insights/comparing/versions.ts';
-import { hookRuns } from '../../insights/hooks.ts';
+import { evidenceOf } from '../../insights/priorities/evidence.ts';
+import { usage } from '../../insights/usage.ts';
 import { callStats } from '../../insights/stats.ts';
 import { GENERATED_COUNTER } from '../../insights/status/status.ts';
 import { teams } from '../../insights/teams.ts';
@@ -18,13 +18,10 @@ import { gapsOf } from './gaps.ts';
 import { mixupsOf } from './mixups.ts';
 import { changesIn } from './rate-changes.ts';
 import { type ClassRow, type Figures, filtersOf, type Report } from './report.ts';
-import { rulesOf } from './rules.ts';
 import { seriesOf } from './series.ts';
 
 const MOST_CLASSES = 40;
 const MOST_ROWS = 100;
-/** Hook runs are read one by one, and the report must still be made in time. */
-const MOST_HOOK_RUNS = 200_000;
 
 /** Asks the API's own questions, and draws the findings from their answers. */
 export async function gather(store: StoreReader, given: Asked, title: string): Promise<Report> {
@@ -51,17 +48,11 @@ export async function gather(store: StoreReader, given: Asked, title: string): P
   const classes = rows.slice(0, MOST_CLASSES) as unknown as ClassRow[];
   const byTeam = await teams.ask(store, { ...asked, query: { ...query, limit: MOST_ROWS } });
   const tools = (await stats(selection, 'tool_name')).rows as unknown as Report['tools'];
-  const modes = (await stats(bash, 'permission_mode')).rows;
-  const callsIn = (mode: string | null) => modes.find((row) => row.permission_mode === mode)?.calls ?? 0;
-  const modeUnknown = totals.total.calls - modes.reduce((sum, row) => sum + (row.permission_mode ? row.calls : 0), 0);
-  const { gaps: versions } = await compareVersions(store, selection, asked.limits);
-  const reachesEvents = selection.filters.every(({ dimension }) => isDimension(dimension, RECORD_DIMENSIONS));
-  const readHooks = () => hookRuns(store, selection, { by: [] }, { limit: MOST_ROWS }, MOST_HOOK_RUNS);
   const blocked = where(where(bash, 'decision', 'reject'), 'decided_by', 'classifier', 'hook', 'config');
   const fresh = await newClasses(store, selection);
   const summary = await store.summary();
   const trend = await seriesOf(store, asked);
-  const rules = asked.limits?.aggregates ? null : await rulesOf(store, asked);
+  const evidence = await evidenceOf(store, asked);
   const figures: Figures = {
     title,
     from,
@@ -79,19 +70,27 @@ export async function gather(store: StoreReader, given: Asked, title: string): P
     all_tools: byTeam.total,
     tools: tools.sort((a, b) => (b.lost_ms ?? 0) - (a.lost_ms ?? 0)).slice(0, MOST_CLASSES),
     teams: byTeam.rows.some(({ team }) => team !== null) ? byTeam.rows : [],
-    versions: versions.filter(({ isFault }) => isFault).map(({ gap }) => gap),
-    hooks: (reachesEvents && (await unlessForbidden(readHooks))) || null,
+    ...evidence,
+    cost: await costOf(store, asked, is_comparable ? before : undefined),
     ...trend,
     blocks: await callsBy(blocked, 'decided_by'),
     errors: await callsBy(where(bash, 'outcome', 'failed'), 'error_class'),
-    bypass_calls: callsIn('bypassPermissions') || (modeUnknown > 0 ? null : 0),
-    mode_unknown_calls: modeUnknown,
     new_classes: fresh.earlierCalls < MIN_SAMPLE ? null : fresh.rows.slice(0, MOST_ROWS),
     agents: (await stats(bash, 'agent')).rows as unknown as Report['agents'],
-    rules,
     mixups: (await unlessForbidden(() => mixupsOf(store, asked, trend))) ?? null,
-    gaps: await gapsOf(store, summary, asked, totals.total, !isOpen && !is_comparable),
+    gaps: await gapsOf(store, summary, asked, { ...totals, ...evidence }, !isOpen && !is_comparable),
     warnings,
   };
-  return { ...figures, findings: findingsIn(figures) };
+  return { ...figures, ...findingsIn(figures) };
+}
+
+async function costOf(store: StoreReader, asked: Asked, before: Selection | undefined): Promise<Report['cost']> {
+  if (!asked.selection.filters.every(({ dimension }) => isDimension(dimension, USAGE_DIMENSIONS))) return null;
+  const read = (selection: Selection) =>
+    usage.ask(store, { ...asked, selection, query: { group_by: ['model'], limit: MOST_CLASSES } });
+  const { total, rows } = await read(asked.selection);
+  // Clients may have begun to send usage later than calls.
+  const isComparable = before && (await coverageOf((...of) => store.tallyUsage(...of), before))();
+  const models = rows as unknown as NonNullable<Report['cost']>['models'];
+  return { ...total, ...(isComparable && { previous: (await read(before)).total }), models };
 }

@@ -1,9 +1,10 @@
 import type { Limits } from '../../insights/asking/limits.ts';
 import { where } from '../../insights/asking/selection.ts';
 import { beyondChance, differsAcrossSessions, MIN_SAMPLE, RATE_SAMPLES } from '../../insights/comparing/chance.ts';
+import type { Finding } from '../../insights/priorities/priorities.ts';
 import { formatCount, formatRate, quoted } from '../../insights/rows/in-words.ts';
 import type { Selection, StoreReader } from '../../store/contract.ts';
-import { CHANGING_RATES, type ClassRow, type Compared, type Figures, type Finding } from './report.ts';
+import { CHANGING_RATES, type ClassRow, type Compared, type Figures } from './report.ts';
 
 /** A smaller change may be real, but is not worth a reader's attention. */
 const LEAST_FACTOR = 1.5;

@@ -1,8 +1,8 @@
 import Type, { type Static } from 'typebox';
-import { ProposedRule } from '../../insights/advice/rule-rows.ts';
 import { choice, each, Figure, nullable, PERIOD, Text, Time, Warnings } from '../../insights/asking/schemas.ts';
-import { VersionGap } from '../../insights/comparing/versions.ts';
-import { HOOKS } from '../../insights/hooks.ts';
+import { EVIDENCE } from '../../insights/priorities/evidence.ts';
+import { Finding } from '../../insights/priorities/priorities.ts';
+import { USAGE } from '../../insights/usage.ts';
 import { MEASURES, Measures } from '../../insights/rows/call-measures.ts';
 import { Finding as Gap } from '../../insights/status/finding.ts';
 import { TEAM_ROW } from '../../insights/teams.ts';
@@ -20,16 +20,6 @@ export function filtersOf(all: readonly Filter[]): Static<typeof Filters> {
   }
   return filters;
 }
-
-export const Finding = Type.Object({
-  code: Type.String({ description: 'Stable, for programs' }),
-  subject: nullable(Type.String(), 'The class, rule, version, hook or service that it is about'),
-  text: Type.String({ description: 'What was found, with its figure and sample size' }),
-  action: Type.String({ description: 'What to do about it' }),
-  figure: Type.Number(),
-  sample: Type.Integer(),
-});
-export type Finding = Static<typeof Finding>;
 
 const COMPARED = { ...MEASURES, previous: Type.Optional(Measures) };
 const ClassRow = Type.Object({ bash_command_class: Text, ...COMPARED });
@@ -51,6 +41,7 @@ export const Report = Type.Object({
   filters: Filters,
   generated: Type.Boolean({ description: 'Whether the traffic is generated' }),
   findings: Type.Array(Finding, { description: 'At most five, the most pressing first' }),
+  priorities: Type.Integer({ description: 'This many of the first findings are the rows of `/priorities`' }),
   total: Type.Object(COMPARED),
   ...each(['other_share', 'unparsed_share', 'unknown_share'], Figure),
   classes: Type.Array(ClassRow, { description: 'Most calls first' }),
@@ -65,10 +56,14 @@ export const Report = Type.Object({
   all_tools: Type.Object(COMPARED, { description: 'Calls of every tool' }),
   tools: Type.Array(Type.Object({ tool_name: Text, ...MEASURES }), { description: 'Most time lost first' }),
   teams: Type.Array(Type.Object(TEAM_ROW), { description: 'As in `/teams`; empty where no call has a team' }),
-  versions: Type.Array(VersionGap, { description: 'Client versions that do worse than the others' }),
-  hooks: nullable(
-    Type.Object({ ...HOOKS, is_cut: Type.Boolean({ description: 'Whether only the latest runs were read' }) }),
-    'As in `/hooks`; null where the token or the filters do not reach events',
+  ...EVIDENCE,
+  cost: nullable(
+    Type.Object({
+      ...USAGE,
+      previous: Type.Optional(Type.Object(USAGE)),
+      models: Type.Array(Type.Object({ model: Text, ...USAGE })),
+    }),
+    'As in `/usage`; null where the filters do not apply to usage',
   ),
   interval: choice(INTERVALS, 'The buckets of `series`'),
   series: Type.Array(
@@ -81,25 +76,8 @@ export const Report = Type.Object({
   ),
   blocks: Type.Array(Type.Object({ ...CLASS_CALLS, decided_by: Text }), { description: 'Blocked calls' }),
   errors: Type.Array(Type.Object({ ...CLASS_CALLS, error_class: Text }), { description: 'Failed calls' }),
-  bypass_calls: nullable(Type.Integer(), 'Calls in bypassPermissions mode; null if none is known, and some may be'),
-  mode_unknown_calls: Type.Integer({ description: 'Calls whose permission mode is unknown' }),
   new_classes: nullable(Type.Array(Type.Object(CLASS_CALLS)), 'Null where too little came before the period to tell'),
   agents: Type.Array(Type.Object({ agent: Text, ...MEASURES })),
-  rules: nullable(
-    Type.Array(
-      Type.Pick(ProposedRule, [
-        'rule',
-        'fences',
-        'prompts',
-        'wait_ms',
-        'lost_ms',
-        'approval_rate',
-        'sample_size',
-        'notes',
-      ]),
-    ),
-    'The first rows of `/advice`; null for a token that reads only aggregates',
-  ),
   mixups: nullable(
     Type.Object({
       ...MIXUPS,
@@ -114,4 +92,4 @@ export const Report = Type.Object({
   warnings: Warnings,
 });
 export type Report = Static<typeof Report>;
-export type Figures = Omit<Report, 'findings'>;
+export type Figures = Omit<Report, 'findings' | 'priorities'>;

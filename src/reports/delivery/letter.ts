@@ -71,7 +71,8 @@ export function reportLetter({ deliveries: _, ...run }: Run, report: Report, url
 }
 
 export function alertLetter({ deliveries: _, ...notice }: Notice, url: string | undefined): Letter {
-  const { id, alert, state, time, condition, readings } = notice;
+  const { id, alert, state, time, condition, readings, calls_path = '' } = notice;
+  const link = url && url + calls_path;
   const heading = `${state === 'firing' ? 'Firing' : 'Resolved'}: ${alert}`;
   const more = readings.length > MOST_LISTED ? [`And ${readings.length - MOST_LISTED} more.`] : [];
   const paragraphs = [
@@ -84,17 +85,17 @@ export function alertLetter({ deliveries: _, ...notice }: Notice, url: string | 
     time,
     heading,
     paragraphs,
-    link: url,
-    data: notice,
+    link,
+    data: { ...notice, ...(link && { link }) },
     subject: shortened(
       printable(readings.length === 1 ? `${heading}. ${paragraphs[0]}` : `${heading} (${readings.length})`),
       150,
     ),
-    text: `${[heading, ...paragraphs, ...(url ? [url] : [])].join('\n\n')}\n`,
+    text: `${[heading, ...paragraphs, ...(link ? [link] : [])].join('\n\n')}\n`,
     files: [
       {
         name: `${id}.md`,
-        content: `# ${[heading, ...paragraphs].map(markdownText).join('\n\n')}\n`,
+        content: `# ${[heading, ...paragraphs].map(markdownText).join('\n\n')}\n${link ? `\n<${link}>\n` : ''}`,
         isAttached: false,
       },
       { name: `${id}.json`, content: `${JSON.stringify(notice, null, 2)}\n`, isAttached: false },

@@ -48,6 +48,9 @@ export function classes(report: Report): Block[] {
   return [
     ...table(['Class', 'Calls', 'Of Bash', 'Prompted'], rows),
     text(
+      Boolean(report.other_share || report.unparsed_share) &&
+        `Of Bash calls, ${formatRate(report.other_share)} are “other”, a program without a class, and ${formatRate(report.unparsed_share)} “unparsed”.`,
+      Boolean(report.unknown_share) && `${formatRate(report.unknown_share)} of Bash calls came with neither a class nor a command.`,
       rest > 0 && `Smaller classes had ${counted(rest, 'more call')}.`,
       gone.length > 0 && `Used before, but not in this period: ${gone.slice(0, ROWS).join(', ')}.`,
     ),
@@ -69,19 +72,17 @@ export function blocks(report: Report): Block[] {
   }));
   return [
     text(
-      total.blocked_rate === null
-        ? 'The telemetry does not say what was blocked.'
-        : `${formatCount(total.blocked)} of ${counted(RATE_SAMPLES.blocked_rate(total), 'Bash call')} with a known decider were blocked before anyone was asked.`,
+      total.blocked > 0 &&
+        `${formatCount(total.blocked)} of ${counted(RATE_SAMPLES.blocked_rate(total), 'Bash call')} with a known decider were blocked before anyone was asked.`,
       total.prompts_rejected > 0 && `People refused ${formatCount(total.prompts_rejected)} at a prompt.`,
       Boolean(report.bypass_calls) && `${counted(report.bypass_calls ?? 0, 'call')} ran in “bypassPermissions” mode.`,
-      report.mode_unknown_calls > 0 &&
-        `Whether ${counted(report.mode_unknown_calls, report.bypass_calls ? 'more call' : 'call')} ran in “bypassPermissions” mode is unknown.`,
     ),
     ...table(['Class', 'Blocked', 'Of its calls'], rows),
   ];
 }
 
-export function failures(report: Report): Block[] {
+export function failuresByClass(report: Report): Block[] {
+  if (report.total.failed === 0) return [];
   const ran = RATE_SAMPLES.failure_rate(report.total);
   const rows = topClasses(report, ({ failed }) => failed).map(({ row, ...head }) => ({
     ...head,
@@ -90,34 +91,19 @@ export function failures(report: Report): Block[] {
     ),
     cells: [...cells(formatCount(row.failed)), rateCell(report, row, 'failure_rate')],
   }));
+  const hidden = report.total.outcome_hidden ?? 0;
   const summary = `${formatCount(report.total.failed)} of the ${counted(ran, 'Bash call')} that ran failed.`;
   return [
-    text(ran === 0 ? 'No call is known to have run.' : summary),
+    text(summary, hidden > 0 && `That leaves out ${counted(hidden, 'call')} whose exit status was hidden, as by a pipe.`),
     ...table(['Class', 'Failed', 'Of its runs'], rows),
   ];
 }
 
-export function unclassed(report: Report): Block[] {
-  const item = (name: 'other' | 'unparsed' | 'unknown', note: string) => {
-    const share = report.classes.find((row) => row.bash_command_class === name)?.previous?.share;
-    const isKnown = report.total.previous?.calls && (share !== undefined || report.classes_left_out === 0);
-    const before = isKnown ? `, against ${formatRate(share ?? 0)} before` : '';
-    return { text: `${quoted(name)} is ${formatRate(report[`${name}_share`])} of Bash calls${before}.`, note };
-  };
-  const items = [
-    item('other', 'The client has no class for the program.'),
-    item('unparsed', 'The client could not tell which program runs.'),
-    ...(report.unknown_share ? [item('unknown', 'The telemetry had neither a class nor the command.')] : []),
-  ];
-  return [{ kind: 'list', items }];
-}
-
 export function firstSeen({ new_classes }: Report): Block[] {
-  if (new_classes === null) return [text('Too little data comes before this period to tell.')];
-  const rows = new_classes.slice(0, CLASS_ROWS).map(({ bash_command_class, calls }) => ({
+  const rows = (new_classes ?? []).slice(0, CLASS_ROWS).map(({ bash_command_class, calls }) => ({
     name: named(bash_command_class),
     size: calls,
     cells: cells(formatCount(calls)),
   }));
-  return rows.length > 0 ? table(['Class', 'Calls'], rows) : [text('None.')];
+  return table(['Class', 'Calls'], rows);
 }

@@ -13,9 +13,12 @@ const NAMES = [
   'tool_name',
   'hook_name',
   'version',
+  'risk',
+  'failure_cause',
+  'model',
 ];
 /** The second name of a row that has two. */
-const DETAILS = ['subject', 'decided_by', 'error_class', 'rate'];
+const DETAILS = ['subject', 'decided_by', 'error_class', 'rate', 'program'];
 
 function linesOf(section: string, value: unknown, names: unknown[] = [null, null], field = ''): unknown[][] {
   const inner = (key: string) => (field ? `${field}.${key}` : key);

@@ -4,13 +4,15 @@ import type { Outline } from './outline.ts';
 const FONT = "font-family:-apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif";
 export const CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'";
 
-function findingList({ findings, headline }: Outline): string {
+const heading = (title: string) => `<h2 style="margin:28px 0 0;font-size:18px;line-height:24px">${escaped(title)}</h2>`;
+
+function findingList({ findings, lead, headline }: Outline): string {
   if (findings.length === 0) return `<p style="margin:20px 0;font-size:17px">${htmlText(headline)}</p>`;
   const rows = findings.map(
     ({ text, note = '' }, index) =>
       `<tr><td valign="top" width="28" style="padding:8px 0;font-size:20px;font-weight:700;color:${COLOURS.bar}">${index + 1}</td><td style="padding:8px 0"><div style="font-size:16px;font-weight:600">${htmlText(text)}</div><div style="color:${COLOURS.quiet}">${htmlText(note)}</div></td></tr>`,
   );
-  return `<table ${LAYOUT} style="margin:14px 0;font-size:15px;line-height:22px">\n${rows.join('\n')}</table>`;
+  return `${lead ? heading(lead) : ''}<table ${LAYOUT} style="margin:8px 0 14px;font-size:15px;line-height:22px">\n${rows.join('\n')}</table>`;
 }
 
 function tileRow({ tiles }: Outline): string {
@@ -27,7 +29,7 @@ export function htmlOf(outline: Outline): string {
   const { title, period, notes, sections, footer } = outline;
   const body = sections.map(
     (section) =>
-      `<div class="section"><h2 style="margin:28px 0 0;font-size:18px;line-height:24px">${escaped(section.title)}</h2>\n${section.blocks.map(htmlBlock).join('\n')}</div>`,
+      `<div class="section">${heading(section.title)}\n${section.blocks.map(htmlBlock).join('\n')}</div>`,
   );
   return `<!doctype html>
 <html lang="en">

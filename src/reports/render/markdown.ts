@@ -24,13 +24,14 @@ function block(of: Block): string[] {
   return [[of.titles, of.titles.map((_, index) => (index === 0 ? '---' : '--:')), ...rows].map(line).join('\n')];
 }
 
-export function markdownOf({ title, period, notes, findings, headline, tiles, sections, footer }: Outline): string {
+export function markdownOf({ title, period, notes, findings, lead, headline, tiles, sections, footer }: Outline): string {
   const numbered = findings.map(
     ({ text, note = '' }, index) => `${index + 1}. **${markdownText(text)}** ${markdownText(note)}`,
   );
   const paragraphs = [
     `# ${plain(title)}`,
     markdownText([`${period}.`, ...notes].join(' ')),
+    lead && `## ${lead}`,
     numbered.join('\n') || markdownText(headline),
     tiles.map((tile) => `${tile.label}: ${figure(tile)}`).join(' · '),
     ...sections.flatMap((section) => [`## ${section.title}`, ...section.blocks.flatMap(block)]),

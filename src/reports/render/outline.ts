@@ -10,7 +10,9 @@ export interface Outline {
   readonly period: string;
   /** The filters, and whatever else a reader must know before the figures. */
   readonly notes: readonly string[];
+  /** The things most worth doing, under the heading `lead`; where there are none, the other findings. */
   readonly findings: readonly Cell[];
+  readonly lead: string | undefined;
   /** Stands in for the findings where there are none. */
   readonly headline: string;
   readonly tiles: readonly (Cell & { readonly label: string })[];
@@ -53,6 +55,10 @@ function completed(report: Report): Report {
     changes: [],
     teams: [],
     versions: [],
+    priorities: 0,
+    rules: report.rules?.map((rule) => ({ ...rule, lost_ms: rule.wait_ms })) ?? null,
+    risks: { quick_ms: 0, calls_without_text: 0, rows: [] },
+    failures: { causes: [], rows: [] },
     warnings: [
       ...report.warnings,
       'Release 0.1 made this report: its time lost is the sum of the waits at Bash prompts.',
@@ -68,6 +74,8 @@ export function outlineOf(stored: Report): Outline {
     ([name, values]) => `${named(name)} is ${values.map(quoted).join(' or ') || 'nothing'}`,
   );
   const compared = before && previous ? `Earlier figures (was …) are for ${periodInWords(previous)}. ` : '';
+  const also = report.findings.map(({ text, action }) => ({ text, note: action }));
+  const findings = also.splice(0, report.priorities || also.length);
   const leftOut = counted(report.classes_left_out, 'smaller class is', 'smaller classes are');
   return {
     title: named(report.title),
@@ -78,14 +86,17 @@ export function outlineOf(stored: Report): Outline {
       ...report.warnings,
       ...report.gaps.filter(({ code }) => code === 'previous_period_partial').map(({ message }) => message),
     ],
-    findings: report.findings.map(({ text, action }) => ({ text, note: action })),
+    findings,
+    lead: report.priorities > 0 ? 'Most worth doing' : undefined,
     headline: headlineOf(report),
     tiles: (total.calls > 0 ? TILES : []).map(([label, of, text]) => ({
       label,
       text: text(report[of]),
       note: before && report[of].previous && `was ${text(report[of].previous)}`,
     })),
-    sections: SECTIONS.flatMap((section) => section(report) ?? []),
+    sections: [
+...(also.length > 0 ? [{ title: 'Also found', blocks: [{ kind: 'list', items: also } as const] }] : []),
+...SECTIONS.flatMap((section) => section(report) ?? [])],
     footer: `${compared}${report.classes_left_out > 0 ? `${leftOut} only in the totals. ` : ''}A dash means unknown. Made by toolscope.`,
   };
 }

@@ -1,20 +1,12 @@
-import { formatCount, formatDuration, formatRate, printable } from '../../insights/rows/in-words.ts';
+import { counted, formatChange, formatCost, formatCount, formatDuration, named, formatRate, printable } from '../../insights/rows/in-words.ts';
 import type { Report } from '../content/report.ts';
 import { type Block, cells, type Section, table, text } from './blocks.ts';
-import { blocks, classes, failures, firstSeen, unclassed } from './class-sections.ts';
+import { blocks, classes, failuresByClass, firstSeen } from './class-sections.ts';
 import { mixupSection } from './mixup-section.ts';
 import { hooks, teams, timeAtPrompts, versions } from './time-sections.ts';
 
-function rules({ rules, gaps }: Report): Block[] {
-  if (rules === null) return [text('Rules are made from commands, which this token may not read.')];
-  if (rules.length === 0) {
-    const lacksText = gaps.some(({ code }) => code === 'no_command_text');
-    return [
-      text(
-        lacksText ? 'Rules can be named only where clients send command text.' : 'The evidence supports no new rule.',
-      ),
-    ];
-  }
+function rules({ rules }: Report): Block[] {
+  if (!rules?.length) return [];
   const shared = (rules[0]?.notes ?? []).filter(
     (note) => rules.length > 1 && rules.every(({ notes }) => notes.includes(note)),
   );
@@ -32,14 +24,62 @@ function rules({ rules, gaps }: Report): Block[] {
 }
 
 function subagents({ agents }: Report): Block[] {
-  if (!agents.some(({ agent }) => agent === 'subagent'))
-    return [text('No Bash call is known to come from a subagent.')];
+  if (!agents.some(({ agent }) => agent === 'subagent')) return [];
   const rows = agents.map((row) => ({
     name: row.agent ?? 'unknown',
     size: row.calls,
     cells: cells(formatCount(row.calls), formatRate(row.prompt_rate), formatRate(row.failure_rate)),
   }));
   return table(['Agent', 'Calls', 'Prompted', 'Failed'], rows);
+}
+
+function risks({ risks: { rows: all, quick_ms, calls_without_text } }: Report): Block[] {
+  if (all.length === 0) return [];
+  const rows = all.map(({ risk, calls, ran_unasked, quick_approvals, rejected }) => ({
+    name: risk,
+    size: ran_unasked ?? 0,
+    cells: cells(...[calls, ran_unasked, quick_approvals, rejected].map(formatCount)),
+  }));
+  return [
+    text(
+      `Calls of any tool. Unasked ones ran with no prompt, and quick ones were approved within ${formatDuration(quick_ms)}.`,
+      calls_without_text > 0 && `The risks of ${counted(calls_without_text, 'shell call')} without command text are unknown.`,
+    ),
+    ...table(['Risk', 'Calls', 'Unasked', 'Quick', 'Refused'], rows),
+  ];
+}
+
+function failures(report: Report): Block[] {
+  const { causes, rows: remedies } = report.failures;
+  const known = causes.some(({ failure_cause }) => failure_cause !== null) ? causes : [];
+  const rows = known.map(({ failure_cause, kind, calls, took_ms }) => ({
+    name: failure_cause ?? 'unknown',
+    size: took_ms,
+    note: kind === 'check' ? 'A test, lint or build that did its job' : undefined,
+    cells: cells(formatCount(calls), formatDuration(took_ms)),
+  }));
+  return [
+    ...failuresByClass(report),
+    ...table(['Cause, of any tool', 'Failed', 'Took'], rows),
+    ...remedies.slice(0, 3).map(({ remedy, calls }) => text(remedy, `(${counted(calls, 'call')})`)),
+  ];
+}
+
+function cost({ cost: all }: Report): Block[] {
+  if (!all?.cost_usd) return [];
+  const before = all.previous?.cost_usd;
+  const rows = all.models.slice(0, 5).map(({ model, cost_usd, requests }) => ({
+    name: named(model),
+    size: cost_usd ?? 0,
+    cells: cells(formatCost(cost_usd), formatCount(requests)),
+  }));
+  return [
+    text(
+      `Clients estimate ${formatCost(all.cost_usd)}${before ? `, ${formatChange(all.cost_usd, before)} on the ${formatCost(before)} before` : ''}.`,
+      all.cost_unknown > 0 && `That leaves out ${counted(all.cost_unknown, 'request')} that came without a cost.`,
+    ),
+    ...table(['Model', 'Cost', 'Requests'], rows),
+  ];
 }
 
 /** A section with nothing in it is left out. */
@@ -52,23 +92,19 @@ const ofBash = (title: string, blocksOf: (report: Report) => Block[]) =>
 
 export const SECTIONS: readonly ((report: Report) => Section | undefined)[] = [
   section('Where time was lost', timeAtPrompts),
+  section('Rules to add', rules),
   section('Teams', teams),
   section('Hooks', hooks),
+  section('Risks', risks),
+  section('What failed', failures),
   section('Client versions', versions),
+  section('Cost', cost),
   ofBash('What ran', classes),
   ofBash('What was blocked', blocks),
-  ofBash('What failed', failures),
-  ofBash('Calls without a telling class', unclassed),
   ofBash('Classes seen for the first time', firstSeen),
   ofBash('Subagents', subagents),
-  ofBash('Rules to add', rules),
   mixupSection,
-  ({ gaps }) => ({
-    title: 'Gaps in the data',
-    blocks: [
-      gaps.length > 0
-        ? { kind: 'list', items: gaps.map(({ message, fix }) => ({ text: message, note: fix })) }
-        : text('None found.'),
-    ],
-  }),
+  section('Gaps in the data', ({ gaps }) =>
+    gaps.length > 0 ? [{ kind: 'list', items: gaps.map(({ message, fix }) => ({ text: message, note: fix })) }] : [],
+  ),
 ];

@@ -21,7 +21,8 @@ export const MEASURES = {
     label: 'Time lost',
     meaning: 'The time that prompts held people up. Prompts at once count once, and one left open counts only at first',
     ...WAIT,
-    of: (m) => m.lost_ms,
+    // A stored report of release 0.1 has none.
+    of: (m) => m.lost_ms ?? null,
   },
   median_wait: { label: 'Median wait', meaning: 'Of one prompt', ...WAIT, of: (m) => m.prompt_wait_ms.p50 },
   p95_wait: { label: 'p95 wait', meaning: 'One prompt in 20 takes longer', ...WAIT, of: (m) => m.prompt_wait_ms.p95 },
