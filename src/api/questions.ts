@@ -1,5 +1,6 @@
 import { access } from '../insights/access.ts';
 import { advice, adviceBesideSettings } from '../insights/advice/advice.ts';
+import { outcome } from '../insights/advice/outcome.ts';
 import { bashPrograms } from '../insights/advice/programs.ts';
 import { simulate } from '../insights/advice/simulate.ts';
 import type { Question } from '../insights/asking/question.ts';
@@ -11,8 +12,8 @@ import { environments } from '../insights/environments.ts';
 import { events } from '../insights/events.ts';
 import { failures } from '../insights/failures/failures.ts';
 import { hooks } from '../insights/hooks.ts';
-import { risks } from '../insights/risks.ts';
 import { priorities } from '../insights/priorities/priorities.ts';
+import { risks } from '../insights/risks.ts';
 import { session } from '../insights/session.ts';
 import { sessions } from '../insights/sessions.ts';
 import { stats } from '../insights/stats.ts';
@@ -36,6 +37,7 @@ export const QUESTIONS: readonly Question[] = [
   advice,
   adviceBesideSettings,
   simulate,
+  outcome,
   audit,
   // Sessions, usage and events
   sessions,

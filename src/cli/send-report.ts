@@ -1,4 +1,5 @@
 import type { Config } from '../config/options.ts';
+import type { Outcome } from '../insights/advice/outcome.ts';
 import type { Report } from '../reports/content/report.ts';
 import { attempt } from '../reports/delivery/attempt.ts';
 import { reportLetter, type Send } from '../reports/delivery/letter.ts';
@@ -28,7 +29,10 @@ export async function sendReport(config: Config, name: string): Promise<void> {
   if (used.length === 0) throw invalid(`schedules.${name} has no destinations`);
 
   const [schedule, now] = [plan.schedules[0] as Schedule, Date.now()];
-  const ask = (query: Query) => askJson<Report>(config, '/report', query);
+  const ask = {
+    report: (query: object) => askJson<Report>(config, '/report', query as Query),
+    outcome: (query: object, body: object) => askJson<Outcome>(config, '/advice/outcome', query as Query, body),
+  };
   const changes: DocumentChange[] = [];
   for (const { run, report } of await makeRuns(schedule, { trigger: 'manual', due: now, now }, ask)) {
     const letter = reportLetter(run, report, undefined);

@@ -5,6 +5,7 @@ import { INTERVAL } from './asking/grouping.ts';
 import { unlessForbidden } from './asking/limits.ts';
 import { question } from './asking/question.ts';
 import { groupRow, nullable, Text } from './asking/schemas.ts';
+import { where } from './asking/selection.ts';
 import { tallyInParts } from './comparing/tally-in-parts.ts';
 import { MEASURE_COLUMNS, MEASURES, type Measures, sumOf } from './rows/call-measures.ts';
 import { callStats, IS_COMPARABLE, STATS, STATS_PARAMETERS } from './stats.ts';
@@ -21,7 +22,7 @@ export type Teams = Static<typeof Teams>;
 
 export const teams = question({
   path: '/teams',
-  summary: 'Calls of every tool by team, with the people who were active and the time that each lost',
+  summary: "Claude Code's calls by team, with the people who were active and the time that each lost",
   dimensions: CALL_DIMENSIONS,
   parameters: { ...INTERVAL, ...STATS_PARAMETERS },
   answer: Teams,
@@ -29,9 +30,10 @@ export const teams = question({
   async ask(store, asked) {
     const { interval } = asked.query;
     const buckets = interval && { interval, zone: asked.zone };
-    const read = (selection: Selection) => peopleIn(store, selection, buckets);
+    const selection = where(asked.selection, 'environment', 'local');
+    const read = (of: Selection) => peopleIn(store, of, buckets);
     const more = { columns: Object.keys(PEOPLE), first: 'lost_ms', read };
-    return (await callStats(store, asked, { by: ['team'], buckets }, more)).answer as Teams;
+    return (await callStats(store, { ...asked, selection }, { by: ['team'], buckets }, more)).answer as Teams;
   },
 });
 

@@ -50,7 +50,9 @@ export const Notice = Type.Object({
   time: Time,
   condition: Type.String(),
   readings: Type.Array(Reading),
-  calls_path: Type.Optional(Type.String({ description: "After the service's address, the dashboard's list of the calls" })),
+  calls_path: Type.Optional(
+    Type.String({ description: "After the service's address, the dashboard's list of the calls" }),
+  ),
   deliveries: Type.Array(Delivery),
 });
 export type Notice = Static<typeof Notice>;

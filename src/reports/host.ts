@@ -6,7 +6,7 @@ import { type Documents, type Kind, readDocuments } from './documents.ts';
 /** What schedules, alerts and metrics need of the service. They read only by asking, so never on the main thread. */
 export interface ReportHost {
   /** Takes a query that would pass the question's schemas, defaults included. */
-  ask<Q extends Question>(question: Q, query: object): Promise<Static<Q['answer']>>;
+  ask<Q extends Question>(question: Q, query: object, body?: object): Promise<Static<Q['answer']>>;
   readonly store: Pick<StoreWriter, 'putDocuments' | 'write'>;
   /** Keeps two servers of one store from both reporting. Without it, `--role` alone does. */
   readonly lock?: { take(hasWork: boolean): boolean; release(): void } | undefined;

@@ -1,3 +1,4 @@
+import { outcome } from '../insights/advice/outcome.ts';
 import type { Outbox } from './delivery/outbox.ts';
 import { saved, timedId } from './documents.ts';
 import { askDocuments, type ReportHost } from './host.ts';
@@ -26,7 +27,14 @@ export async function runSchedule(schedule: Schedule, outbox: Outbox, host: Repo
     await host.store.putDocuments([progress]);
     return schedule.next(now);
   }
-  const made = await makeRuns(schedule, { trigger: 'schedule', due, now }, (query) => host.ask(report, query));
+  const made = await makeRuns(
+    schedule,
+    { trigger: 'schedule', due, now },
+    {
+      report: (query) => host.ask(report, query),
+      outcome: (query, settings) => host.ask(outcome, query, settings),
+    },
+  );
   const contents = made.map((each) => saved('report_content', each.run.id, each.report));
   await outbox.add(
     made.map(({ run }) => run),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Cron } from 'croner';
 import { DateTime } from 'luxon';
+import type { Outcome } from '../insights/advice/outcome.ts';
 import { listed } from '../insights/asking/selection.ts';
 import { isoTime, readDuration, readZone } from '../insights/asking/time-range.ts';
 import { shortened } from '../insights/rows/in-words.ts';
@@ -8,6 +9,7 @@ import { invalid } from '../runtime/problem.ts';
 import type { Range } from '../store/contract.ts';
 import { bucketAt, DAY } from '../store/tallies/time-buckets.ts';
 import { headlineOf } from './content/findings.ts';
+import { byTeam, readAdoption } from './content/outcome.ts';
 import type { Report } from './content/report.ts';
 import { newDeliveries } from './delivery/attempt.ts';
 import { type Run, timedId } from './documents.ts';
@@ -15,6 +17,7 @@ import type { ScheduleSettings } from './settings.ts';
 
 export interface Schedule extends ScheduleSettings {
   readonly name: string;
+  readonly adoption: ReturnType<typeof readAdoption> | undefined;
   /** The first time after this one at which it is due. */
   next(after: number): number;
   /** The latest time up to this one at which it was due. */
@@ -47,6 +50,7 @@ export function readSchedule(settings: ScheduleSettings, name: string): Schedule
   return {
     ...settings,
     name,
+    adoption: settings.outcome && readAdoption(settings.outcome, tz),
     next: (after) => cron.nextRun(new Date(after))?.getTime() ?? Number.POSITIVE_INFINITY,
     latest: (until) => cron.previousRuns(1, new Date(until - (until % 1000) + 1000))[0]?.getTime() ?? 0,
   };
@@ -75,21 +79,33 @@ function teamInId(team: string): string {
     .slice(0, 40)}.${hash}`;
 }
 
-/** The schedule's own run, and one for each of its teams. `ask` takes the parameters of `/report`. */
+type Query = Record<string, string | string[] | number>;
+const MOST_PEOPLE = 20_000;
+
+/** The schedule's own run, and one for each of its teams. */
 export async function makeRuns(
   schedule: Schedule,
   { trigger, due, now }: { trigger: Run['trigger']; due: number; now: number },
-  ask: (query: Record<string, string | string[]>) => Promise<Report>,
+  ask: { report(query: Query): Promise<Report>; outcome(query: Query, settings: object): Promise<Outcome> },
 ): Promise<{ run: Run; report: Report }[]> {
-  const { name, tz, title, filters, formats, destinations, teams = {} } = schedule;
+  const { name, tz, title, filters, formats, destinations, adoption, teams = {} } = schedule;
   const { from, to } = periodAt(schedule, due);
-  const query = { ...filters, from: isoTime(from), to: isoTime(to), tz, title };
   // With `missing: team`, a team's report would also have the calls of nobody's team.
   const missing = listed(filters?.missing).filter((dimension) => dimension !== 'team');
   const made = [];
   for (const [team, names] of [[undefined, destinations] as const, ...Object.entries(teams)]) {
-    const own = team !== undefined && { team: [team], missing, title: shortened(`${title}: ${team}`, 100) };
-    const report = await ask({ ...query, ...own });
+    const own = team !== undefined && { team: [team], missing };
+    const query = { ...filters, ...own, to: isoTime(to), tz };
+    const report = await ask.report({
+      ...query,
+      from: isoTime(from),
+      title: own ? shortened(`${title}: ${team}`, 100) : title,
+    });
+    if (adoption && adoption.time < to) {
+      report.outcome = byTeam(
+        await ask.outcome({ ...query, adopted: isoTime(adoption.time), limit: MOST_PEOPLE }, adoption.settings),
+      );
+    }
     const parts = [name, ...(own ? ['team', teamInId(team)] : []), ...(trigger === 'manual' ? ['manual'] : [])];
     const run: Run = {
       id: timedId(due, parts.join('.')),

@@ -74,6 +74,15 @@ const Schedule = closed({
   filters: Filters,
   formats: Type.Array(choice(FORMATS, 'A format'), { minItems: 1, uniqueItems: true, default: ['html'] }),
   destinations: Destinations,
+  outcome: Type.Optional(
+    closed(
+      {
+        settings: text('The settings file that was adopted', { argument: 'file' }),
+        adopted: text('The date or time at which it took effect'),
+      },
+      { description: 'Adds whether adopted permission rules worked' },
+    ),
+  ),
   teams: Type.Optional(
     Type.Record(Type.String(), Type.Array(Type.String(), { uniqueItems: true }), {
       maxProperties: MOST_ENTRIES,

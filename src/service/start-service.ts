@@ -9,7 +9,7 @@ import { startReaders } from '../api/readers.ts';
 import { accessOf } from '../config/access-of.ts';
 import type { Config } from '../config/options.ts';
 import { readRoster } from '../config/read-roster.ts';
-import { storeAddress } from '../config/store-address.ts';
+import { sqliteFile, storeAddress } from '../config/store-address.ts';
 import { Ingest } from '../ingest/ingest.ts';
 import { grpcReceiver } from '../otlp/receivers/grpc-receiver.ts';
 import { httpReceiver } from '../otlp/receivers/http-receiver.ts';
@@ -17,6 +17,7 @@ import type { ReportHost } from '../reports/host.ts';
 import { METRICS_TYPE, metricsOf } from '../reports/metrics/metrics.ts';
 import { readPlan } from '../reports/plan.ts';
 import { Reporting } from '../reports/reporting.ts';
+import { reportingLock } from '../store/sqlite/reporting-lock.ts';
 import { followRoster } from './follow-roster.ts';
 import { httpCloser } from './http-closer.ts';
 import { decidePrivacy, followPrivacy, obeyPrivacy } from './kept-privacy.ts';
@@ -94,10 +95,11 @@ export async function startService(config: Config, now: () => number = Date.now)
     addQuestionRoutes(app, health.around(readers.answer), now);
     const host: ReportHost = {
       store,
+      lock: config.store === 'clickhouse' ? undefined : reportingLock(sqliteFile(config)),
       now,
       warn: (fields, message) => app.log.warn(fields, message),
-      async ask({ path }, query) {
-        const { body } = await readers.answer({ path, query: { ...query }, format: 'json', now: now() });
+      async ask({ path }, query, sent) {
+        const { body } = await readers.answer({ path, query: { ...query }, body: sent, format: 'json', now: now() });
         return JSON.parse(new TextDecoder().decode(body));
       },
     };

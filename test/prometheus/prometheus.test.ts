@@ -72,7 +72,10 @@ test('each shipped rule runs on a Prometheus that scrapes the demo, and fires fo
   // Beside the rules as they are shipped runs a copy in which days pass in seconds.
   const shipped = readFileSync(RULES, 'utf8');
   const quick = join(folder, 'quick.yaml');
-  const hurried = shipped.replace(/^ +for: .*\n/gm, '').replace(/\b14d\b/g, '8s').replace(/\b\d+[mhd]\b/g, '4s');
+  const hurried = shipped
+    .replace(/^ +for: .*\n/gm, '')
+    .replace(/\b14d\b/g, '8s')
+    .replace(/\b\d+[mhd]\b/g, '4s');
   writeFileSync(quick, hurried.replaceAll('alert: Toolscope', 'alert: Quick'));
   const ask = await startPrometheus(folder, demo.httpPort, [RULES, quick]);
   const query = async (text) => (await ask(`query?query=${encodeURIComponent(text)}`)).result;

@@ -140,11 +140,14 @@ test('risk_unasked links to the calls, and names neither a command nor a person'
   const hook = await listener();
   const alerts = { it: { preset: 'risk_unasked', filters: { user: ['ada@example.com'] }, destinations: ['hook'] } };
   const rig = await clocked({ url: 'https://toolscope.example', destinations: { hook: hook.webhook }, alerts }, MONDAY);
-  const ran = (count, full_command, own = {}) => calls(count, MONDAY, { full_command, 'user.email': 'ada@example.com', ...own });
+  const ran = (count, full_command, own = {}) =>
+    calls(count, MONDAY, { full_command, 'user.email': 'ada@example.com', ...own });
   await rig.service.send(ran(3, 'rm -rf private', { prompted: 1 }), ran(1, 'sudo ls', { prompted: 1 }), ran(1, 'ls'));
   await rig.after(5 * MINUTE);
   const [{ text, body }] = hook.requests;
-  expect(body.data.readings).toMatchObject([{ message: '2 calls with the risk “deletes” ran with nobody asked in the last 1h.' }]);
+  expect(body.data.readings).toMatchObject([
+    { message: '2 calls with the risk “deletes” ran with nobody asked in the last 1h.' },
+  ]);
   expect(text).not.toMatch(/ada@|ada%|private/);
   const [, query] = body.data.link.split('https://toolscope.example/#/calls?');
   expect((await rig.service.get(`/calls?${query}`)).rows).toHaveLength(2);

@@ -174,7 +174,9 @@ test('it leads with a grave risk and then what saves most time, and quotes no co
   expect((await get(`/calls?service=lead&${where.join('&')}`)).rows).toHaveLength(rows[2].figure);
 
   const text = await markdown('service=lead');
-  expect(text).toContain('## Most worth doing\n\n1. **1 of 1 call with the risk `runs_download` ran with nobody asked.');
+  expect(text).toContain(
+    '## Most worth doing\n\n1. **1 of 1 call with the risk `runs_download` ran with nobody asked.',
+  );
   expect(text).toContain('| `deletes` | 9 | 9 | 0 | 0 |');
   expect(text).toContain('Clients estimate \\$12.50.');
   expect(JSON.stringify(await get('/report?service=lead'))).not.toMatch(/ada|private\.example/);

@@ -46,6 +46,16 @@ test.each([
   ['schedules: {w: {cron: "* * * * * *"}}', 'schedules.w.cron "* * * * * *" must have five fields'],
   ['schedules: {w: {cron: "0 8 31 2 *"}}', 'is never due'],
   ['schedules: {w: {cron: "08:00"}}', 'is a time, not five fields'],
+  ['schedules: {w: {cron: "0 8 * * 1", teams: {ops: [mail]}}}', 'schedules.w.teams.ops names "mail"'],
+  ['schedules: {w: {cron: "0 8 * * 1", filters: {team: a}, teams: {ops: []}}}', 'schedules.w.teams names "ops"'],
+  [
+    'schedules: {w: {cron: "0 8 * * 1", outcome: {settings: s.json, adopted: 7d}}}',
+    'outcome.adopted "7d" is not a date',
+  ],
+  [
+    'schedules: {w: {cron: "0 8 * * 1", outcome: {settings: s.json, adopted: 2026-11-02}}}',
+    'outcome.settings names a file',
+  ],
   ['schedules: {w: {tz: UTC}}', 'schedules.w must have required properties cron'],
   ['schedules: {../w: {cron: "0 8 * * 1"}}', 'schedules has the name "../w"'],
   [schedule('tz: Berlin'), 'schedules.w.tz "Berlin" is not a time zone'],

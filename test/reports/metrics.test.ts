@@ -81,6 +81,9 @@ test('time lost and cost come by team, with a bounded number of series, and neit
   const many = Array.from({ length: 103 }, (_, n) => prompts(1, `t${n}`).resourceSpans).flat();
   await service.send(prompts(1, 'ops'), { resourceSpans: many });
   const series = await scrape(service);
-  expect(series).toMatchObject({ 'time_lost_seconds_total{team="ops"}': 8, 'time_lost_seconds_total{team="(more)"}': 10 });
+  expect(series).toMatchObject({
+    'time_lost_seconds_total{team="ops"}': 8,
+    'time_lost_seconds_total{team="(more)"}': 10,
+  });
   expect(Object.keys(series).filter((name) => name.startsWith('cost_usd_total'))).toHaveLength(102);
 });

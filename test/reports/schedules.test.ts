@@ -65,6 +65,34 @@ test("one schedule gives each of its teams a report of that team alone, at that 
   ]);
 });
 
+test('a schedule says whether adopted rules worked, by team and with no name', async () => {
+  const settings = scratch('settings.json');
+  writeFileSync(settings, '\uFEFF{"permissions": {"allow": ["Bash(npm test)"]}}');
+  const hook = await listener();
+  const schedule = {
+    ...weekly,
+    formats: ['markdown'],
+    destinations: ['hook'],
+    outcome: { settings, adopted: '2026-10-28' },
+  };
+  const rig = await clocked({ destinations: { hook: hook.webhook }, schedules: { weekly: schedule } }, MONDAY);
+  const tests = (day, prompted, user) =>
+    calls(10, MONDAY + day * DAY, {
+      prompted,
+      full_command: 'npm test',
+      'user.email': user,
+      resource: { 'team.id': 'ops' },
+    });
+  await rig.service.send(tests(-10, 10, 'ada@x'), tests(-2, 0, 'bob@x'), tests(-2, 4, 'ada@x'), tests(0, 10, 'ada@x'));
+  await rig.after(9 * HOUR);
+  const [{ text, body }] = hook.requests;
+  expect(body.data.rendered.markdown).toContain(
+    '| `before` | 100.0 | 3.3 min |\n| `predicted, at best` | 0.0 | 0 ms |\n| `since` | 20.0 | 40.0 s |',
+  );
+  expect(body.data.report.outcome.teams).toEqual([{ team: 'ops', people: 1, prompts: 4, lost_ms: 8000 }]);
+  expect(text).not.toContain('ada@');
+});
+
 test('the timer alone makes a run that is due, and only in the main process', async () => {
   let time = MONDAY;
   const worker = await serve({ schedules: { weekly }, role: 'worker' }, { now: () => time });

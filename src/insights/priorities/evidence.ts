@@ -12,6 +12,7 @@ import { failures } from '../failures/failures.ts';
 import { HOOKS, hookRuns } from '../hooks.ts';
 import { risks } from '../risks.ts';
 import { sumOf } from '../rows/call-measures.ts';
+import { requoted } from '../rows/in-words.ts';
 
 const MOST_RULES = 5;
 const MOST_ROWS = 100;
@@ -19,7 +20,16 @@ const MOST_ROWS = 100;
 const MOST_HOOK_RUNS = 200_000;
 const QUICK_MS = 2000;
 
-const RULE_FIELDS = ['rule', 'fences', 'prompts', 'wait_ms', 'lost_ms', 'approval_rate', 'sample_size', 'notes'] as const;
+const RULE_FIELDS = [
+  'rule',
+  'fences',
+  'prompts',
+  'wait_ms',
+  'lost_ms',
+  'approval_rate',
+  'sample_size',
+  'notes',
+] as const;
 const Count = nullable(Type.Integer());
 const RISKY = { calls: Type.Integer(), rejected: Type.Integer(), ...each(['ran_unasked', 'quick_approvals'], Count) };
 const FAILED = { failure_cause: Text, kind: Text, calls: Type.Integer(), took_ms: Type.Number() };
@@ -50,7 +60,10 @@ export const EVIDENCE = {
     Type.Object({ ...HOOKS, is_cut: Type.Boolean({ description: 'Whether only the latest runs were read' }) }),
     'As in `/hooks`; null where the token or the filters do not reach events',
   ),
-  bypass_calls: nullable(Type.Integer(), 'Bash calls in bypassPermissions mode; null if none is known, and some may be'),
+  bypass_calls: nullable(
+    Type.Integer(),
+    'Bash calls in bypassPermissions mode; null if none is known, and some may be',
+  ),
   mode_unknown_calls: Type.Integer({ description: 'Bash calls whose permission mode is unknown' }),
 };
 export type Evidence = Static<Type.TObject<typeof EVIDENCE>>;
@@ -86,8 +99,7 @@ export async function evidenceOf(store: StoreReader, asked: Asked, personal = fa
     failures: {
       causes: failed.causes.map(causeOf),
       rows: failed.rows.flatMap(({ program, remedy, ...row }) =>
-        // Sentences here set names in quotation marks.
-        remedy ? { ...causeOf(row), program, remedy: remedy.replace(/`([^`]*)`/g, '“$1”') } : [],
+        remedy ? { ...causeOf(row), program, remedy: requoted(remedy) } : [],
       ),
     },
     versions: gaps.filter(({ isFault }) => isFault).map(({ gap }) => gap),

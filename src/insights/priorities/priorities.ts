@@ -25,7 +25,9 @@ export const Finding = Type.Object({
   figure: Type.Number(),
   sample: Type.Integer(),
   where: Type.Optional(
-    Type.Record(Type.String(), Type.Array(Type.String()), { description: 'More filters, which select the calls behind it' }),
+    Type.Record(Type.String(), Type.Array(Type.String()), {
+      description: 'More filters, which select the calls behind it',
+    }),
   ),
 });
 export type Finding = Static<typeof Finding>;
@@ -97,7 +99,8 @@ const bestRule = ({ rules }: Figures): Finding[] =>
           figure: lost_ms,
           sample: sample_size,
           text: `Allowing ${quoted(rule)} would have saved up to ${counted(prompts, 'prompt')} and ${formatDuration(lost_ms)}; people approved ${formatRate(approval_rate)} of the ${formatCount(sample_size)} that they answered.`,
-          action: 'Review what it lets through with “toolscope advice”, which also gives the ask rules that must go with it.',
+          action:
+            'Review what it lets through with “toolscope advice”, which also gives the ask rules that must go with it.',
         }
       : [],
   );
@@ -152,7 +155,9 @@ export const priorities = question({
   path: '/priorities',
   summary: 'The three things most worth doing, with which a report also opens',
   dimensions: CALL_DIMENSIONS,
-  parameters: { personal: Type.Boolean({ default: false, description: 'Proposes rules as `/advice` does for one person' }) },
+  parameters: {
+    personal: Type.Boolean({ default: false, description: 'Proposes rules as `/advice` does for one person' }),
+  },
   answer: Type.Object({ ...PERIOD, rows: Type.Array(Finding), warnings: Warnings }),
   async ask(store, asked) {
     const { isPartial, ...totals } = await totalsOf(store, localCalls(asked.selection));

@@ -44,6 +44,9 @@ export const named = (name: string | null): string => (name === null ? '(none)' 
 /** A name within a sentence. HTML and Markdown set what stands between these marks as code. */
 export const quoted = (name: string | null): string => `“${named(name)}”`;
 
+/** A sentence that has its names in backticks, with them as `quoted` sets them. */
+export const requoted = (text: string): string => text.replace(/`([^`]*)`/g, '“$1”');
+
 /** Each piece of a sentence through `plain`, and each quoted name through `code`. */
 export const mapQuoted = (text: string, plain: (text: string) => string, code: (text: string) => string): string =>
   text

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { CALL_DIMENSIONS, type Dimension } from '../../calls/dimensions.ts';
 import { AGGREGATE_DIMENSIONS } from '../../insights/asking/limits.ts';
-import { RAN_UNASKED } from '../../insights/priorities/priorities.ts';
 import { readFilters } from '../../insights/asking/selection.ts';
 import { isoTime } from '../../insights/asking/time-range.ts';
+import { RAN_UNASKED } from '../../insights/priorities/priorities.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { filtersOf } from '../content/report.ts';
 import { newDeliveries } from '../delivery/attempt.ts';
@@ -33,7 +33,11 @@ function callsPath({ measure, group_by }: Rule, filters: Alert['filters'], fired
   const counted = COUNTED[measure];
   if (!counted) return undefined;
   const open = Object.entries(filters).filter(([name]) => AGGREGATE_DIMENSIONS.includes(name as Dimension));
-  const all = { ...counted, ...Object.fromEntries(open), ...(group_by && { [group_by]: fired.map(({ subject }) => subject) }) };
+  const all = {
+    ...counted,
+    ...Object.fromEntries(open),
+    ...(group_by && { [group_by]: fired.map(({ subject }) => subject) }),
+  };
   const query = new URLSearchParams({ ...range });
   for (const [name, values] of Object.entries(all)) {
     for (const value of values) query.append(value === null ? 'missing' : name, value ?? name);
@@ -89,7 +93,14 @@ export async function checkAlert(rule: Rule, outbox: Outbox, host: ReportHost): 
   const { firing, fired, resolved, reading, isKnown, reason } = advance(rule, before?.firing ?? [], figures, now);
   const notice = (state: Notice['state'], readings: Reading[]): Notice[] => {
     const calls_path = state === 'firing' ? callsPath(rule, filters, readings, range) : undefined;
-    const head = { id: timedId(now, `${name}.${state}`), alert: name, state, time, condition, ...(calls_path && { calls_path }) };
+    const head = {
+      id: timedId(now, `${name}.${state}`),
+      alert: name,
+      state,
+      time,
+      condition,
+      ...(calls_path && { calls_path }),
+    };
     return readings.length > 0 ? [{ ...head, readings, deliveries: newDeliveries(rule.destinations, now) }] : [];
   };
   await save([...notice('firing', fired), ...notice('resolved', resolved)], isKnown, {

@@ -135,7 +135,9 @@ export function findingsIn(figures: Figures): Pick<Report, 'findings' | 'priorit
     return !told.has(key) && told.add(key);
   };
   const first = prioritiesIn(figures);
-  const more = FINDERS.flatMap((finder) => finder(figures) ?? []).filter((each) => each.sample >= MIN_SAMPLE && isNews(each));
+  const more = FINDERS.flatMap((finder) => finder(figures) ?? []).filter(
+    (each) => each.sample >= MIN_SAMPLE && isNews(each),
+  );
   return { findings: [...first, ...more].slice(0, MOST_FINDINGS), priorities: first.length };
 }
 

@@ -1,11 +1,12 @@
 import Type, { type Static } from 'typebox';
+import { Outcome } from '../../insights/advice/outcome.ts';
 import { choice, each, Figure, nullable, PERIOD, Text, Time, Warnings } from '../../insights/asking/schemas.ts';
 import { EVIDENCE } from '../../insights/priorities/evidence.ts';
 import { Finding } from '../../insights/priorities/priorities.ts';
-import { USAGE } from '../../insights/usage.ts';
 import { MEASURES, Measures } from '../../insights/rows/call-measures.ts';
 import { Finding as Gap } from '../../insights/status/finding.ts';
 import { TEAM_ROW } from '../../insights/teams.ts';
+import { USAGE } from '../../insights/usage.ts';
 import type { Filter } from '../../store/contract.ts';
 import { INTERVALS } from '../../store/tallies/time-buckets.ts';
 
@@ -64,6 +65,15 @@ export const Report = Type.Object({
       models: Type.Array(Type.Object({ model: Text, ...USAGE })),
     }),
     'As in `/usage`; null where the filters do not apply to usage',
+  ),
+  outcome: Type.Optional(
+    Type.Object(
+      {
+        ...Type.Omit(Outcome, ['rows']).properties,
+        teams: Type.Array(Type.Object({ team: Text, ...Outcome.properties.still_prompted.properties })),
+      },
+      { description: 'For a schedule with `outcome`: `/advice/outcome` up to the end of the period, by team' },
+    ),
   ),
   interval: choice(INTERVALS, 'The buckets of `series`'),
   series: Type.Array(

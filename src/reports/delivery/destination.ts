@@ -11,7 +11,7 @@ import { toWebhook } from './webhook.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-function readFile(key: string, file: string): string {
+export function readFile(key: string, file: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)).trim();
   } catch (error) {

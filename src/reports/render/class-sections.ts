@@ -50,7 +50,8 @@ export function classes(report: Report): Block[] {
     text(
       Boolean(report.other_share || report.unparsed_share) &&
         `Of Bash calls, ${formatRate(report.other_share)} are “other”, a program without a class, and ${formatRate(report.unparsed_share)} “unparsed”.`,
-      Boolean(report.unknown_share) && `${formatRate(report.unknown_share)} of Bash calls came with neither a class nor a command.`,
+      Boolean(report.unknown_share) &&
+        `${formatRate(report.unknown_share)} of Bash calls came with neither a class nor a command.`,
       rest > 0 && `Smaller classes had ${counted(rest, 'more call')}.`,
       gone.length > 0 && `Used before, but not in this period: ${gone.slice(0, ROWS).join(', ')}.`,
     ),
@@ -94,7 +95,10 @@ export function failuresByClass(report: Report): Block[] {
   const hidden = report.total.outcome_hidden ?? 0;
   const summary = `${formatCount(report.total.failed)} of the ${counted(ran, 'Bash call')} that ran failed.`;
   return [
-    text(summary, hidden > 0 && `That leaves out ${counted(hidden, 'call')} whose exit status was hidden, as by a pipe.`),
+    text(
+      summary,
+      hidden > 0 && `That leaves out ${counted(hidden, 'call')} whose exit status was hidden, as by a pipe.`,
+    ),
     ...table(['Class', 'Failed', 'Of its runs'], rows),
   ];
 }

@@ -30,6 +30,7 @@ function figure({ text, note, trend }: Cell): string {
 }
 
 function bar(share: number): string {
+  if (share === 0) return '';
   const percent = Math.max(1, Math.round(share * 100));
   const filled = `<td width="${percent}%" style="border-top:6px solid ${COLOURS.bar};font-size:0;line-height:0"></td>`;
   return `<table ${LAYOUT} style="margin:4px 0 2px"><tr>${filled}${percent < 100 ? '<td></td>' : ''}</tr></table>`;

@@ -28,8 +28,7 @@ function tileRow({ tiles }: Outline): string {
 export function htmlOf(outline: Outline): string {
   const { title, period, notes, sections, footer } = outline;
   const body = sections.map(
-    (section) =>
-      `<div class="section">${heading(section.title)}\n${section.blocks.map(htmlBlock).join('\n')}</div>`,
+    (section) => `<div class="section">${heading(section.title)}\n${section.blocks.map(htmlBlock).join('\n')}</div>`,
   );
   return `<!doctype html>
 <html lang="en">

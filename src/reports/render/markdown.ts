@@ -24,7 +24,17 @@ function block(of: Block): string[] {
   return [[of.titles, of.titles.map((_, index) => (index === 0 ? '---' : '--:')), ...rows].map(line).join('\n')];
 }
 
-export function markdownOf({ title, period, notes, findings, lead, headline, tiles, sections, footer }: Outline): string {
+export function markdownOf({
+  title,
+  period,
+  notes,
+  findings,
+  lead,
+  headline,
+  tiles,
+  sections,
+  footer,
+}: Outline): string {
   const numbered = findings.map(
     ({ text, note = '' }, index) => `${index + 1}. **${markdownText(text)}** ${markdownText(note)}`,
   );

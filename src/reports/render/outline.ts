@@ -95,8 +95,9 @@ export function outlineOf(stored: Report): Outline {
       note: before && report[of].previous && `was ${text(report[of].previous)}`,
     })),
     sections: [
-...(also.length > 0 ? [{ title: 'Also found', blocks: [{ kind: 'list', items: also } as const] }] : []),
-...SECTIONS.flatMap((section) => section(report) ?? [])],
+      ...(also.length > 0 ? [{ title: 'Also found', blocks: [{ kind: 'list', items: also } as const] }] : []),
+      ...SECTIONS.flatMap((section) => section(report) ?? []),
+    ],
     footer: `${compared}${report.classes_left_out > 0 ? `${leftOut} only in the totals. ` : ''}A dash means unknown. Made by toolscope.`,
   };
 }

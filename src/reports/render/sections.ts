@@ -1,6 +1,17 @@
-import { counted, formatChange, formatCost, formatCount, formatDuration, named, formatRate, printable } from '../../insights/rows/in-words.ts';
+import {
+  counted,
+  formatChange,
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatRate,
+  named,
+  printable,
+  requoted,
+  UNKNOWN,
+} from '../../insights/rows/in-words.ts';
 import type { Report } from '../content/report.ts';
-import { type Block, cells, type Section, table, text } from './blocks.ts';
+import { type Block, cells, local, type Section, table, text } from './blocks.ts';
 import { blocks, classes, failuresByClass, firstSeen } from './class-sections.ts';
 import { mixupSection } from './mixup-section.ts';
 import { hooks, teams, timeAtPrompts, versions } from './time-sections.ts';
@@ -13,13 +24,38 @@ function rules({ rules }: Report): Block[] {
   const rows = rules.map(({ rule, prompts, lost_ms, approval_rate, notes }) => ({
     name: printable(rule),
     size: lost_ms,
-    note: notes.filter((note) => !shared.includes(note)).join(' '),
+    note: requoted(notes.filter((note) => !shared.includes(note)).join(' ')),
     cells: cells(formatDuration(lost_ms), formatCount(prompts), formatRate(approval_rate)),
   }));
   return [
     text("The most that each allow rule would have saved on top of those above it, replayed on the period's calls."),
     ...table(['Rule', 'Saves', 'Prompts', 'Approved'], rows),
-    text(shared.length > 0 && 'For each of them:', ...shared),
+    text(shared.length > 0 && 'For each of them:', ...shared.map(requoted)),
+  ];
+}
+
+function outcome({ outcome: found }: Report): Block[] {
+  if (!found) return [];
+  const { adopted, before, predicted, after, still_prompted: still, teams: byTeam, warnings } = found;
+  const periods = Object.entries({ before, 'predicted, at best': predicted, since: after }).map(([name, rates]) => ({
+    name,
+    size: rates.lost_ms_per_100_calls ?? 0,
+    cells: cells(rates.prompts_per_100_calls?.toFixed(1) ?? UNKNOWN, formatDuration(rates.lost_ms_per_100_calls)),
+  }));
+  const rows = byTeam.slice(0, 10).map(({ team, people, prompts, lost_ms }) => ({
+    name: named(team),
+    size: lost_ms,
+    cells: cells(formatCount(people), formatCount(prompts), formatDuration(lost_ms)),
+  }));
+  return [
+    text(`The settings adopted on ${local(adopted).toFormat('d LLL yyyy')}, against the 30 days before.`, ...warnings),
+    ...table(['Per 100 calls', 'Prompts', 'Time lost'], periods),
+    text(
+      still.prompts > 0
+        ? `${counted(still.prompts, 'prompt')} since then should not have come: the settings have not arrived, or an ask rule or a hook overrides them. “toolscope advice --outcome” names the people.`
+        : after.calls > 0 && 'Nobody is known to have had a prompt since then that the settings should have ended.',
+    ),
+    ...table(['Team', 'People', 'Prompts', 'Time lost'], rows),
   ];
 }
 
@@ -37,13 +73,14 @@ function risks({ risks: { rows: all, quick_ms, calls_without_text } }: Report): 
   if (all.length === 0) return [];
   const rows = all.map(({ risk, calls, ran_unasked, quick_approvals, rejected }) => ({
     name: risk,
-    size: ran_unasked ?? 0,
+    size: calls,
     cells: cells(...[calls, ran_unasked, quick_approvals, rejected].map(formatCount)),
   }));
   return [
     text(
       `Calls of any tool. Unasked ones ran with no prompt, and quick ones were approved within ${formatDuration(quick_ms)}.`,
-      calls_without_text > 0 && `The risks of ${counted(calls_without_text, 'shell call')} without command text are unknown.`,
+      calls_without_text > 0 &&
+        `The risks of ${counted(calls_without_text, 'shell call')} without command text are unknown.`,
     ),
     ...table(['Risk', 'Calls', 'Unasked', 'Quick', 'Refused'], rows),
   ];
@@ -92,6 +129,7 @@ const ofBash = (title: string, blocksOf: (report: Report) => Block[]) =>
 
 export const SECTIONS: readonly ((report: Report) => Section | undefined)[] = [
   section('Where time was lost', timeAtPrompts),
+  section('Did it work?', outcome),
   section('Rules to add', rules),
   section('Teams', teams),
   section('Hooks', hooks),
