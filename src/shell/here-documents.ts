@@ -11,6 +11,7 @@ interface Body {
 }
 
 const LONGEST_PARSED = 1_000_000;
+const MOST_DOCUMENTS = 1000;
 const MOST_SHELLS_DEEP = 4;
 /** They hand a command line, or their input, to a shell elsewhere. */
 const CARRIERS = wordsOf('ssh docker podman kubectl oc lxc vagrant wsl su chroot eval');
@@ -45,6 +46,7 @@ function bodiesIn(script: string, depth: number): Body[] {
   const bodies: Body[] = [];
   let isFound = false;
   let isParsed = script.length <= LONGEST_PARSED && depth <= MOST_SHELLS_DEEP && !nestsTooDeeply(script);
+  isParsed &&= script.split('<<', MOST_DOCUMENTS + 2).length <= MOST_DOCUMENTS + 1;
   const addInner = (text: string, offset: number) => {
     for (const body of bodiesIn(text, depth + 1))
       bodies.push({ ...body, start: body.start + offset, end: body.end + offset });
@@ -65,8 +67,9 @@ function bodiesIn(script: string, depth: number): Body[] {
     } else if (node.type === 'Command') {
       const words = wordsIn(node);
       const takesScript = SHELLS.has(words[0] ?? '') || CARRIERS.has(words[0] ?? '');
+      const isInputRun = isRun || runsItsInput(words);
       bash.forEachChild(node, (child) => {
-        if (child.type !== 'Word') visit(child, child.type !== 'Assignment' && (isRun || runsItsInput(words)));
+        if (child.type !== 'Word') visit(child, child.type !== 'Assignment' && isInputRun);
         else if (takesScript && isQuotedScript(child)) addInner(unquoted(child.text), child.pos + 1);
         else visit(child, takesScript && /^"?[$<]\(/.test(child.text));
       });

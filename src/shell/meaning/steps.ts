@@ -82,6 +82,7 @@ const MESSAGE_OPTION = /^(?:-[aqnsS]*m|--message|--grep|--title|--body|--notes)$
 /** The steps of a line's programs, and of the command lines that those hand to a shell. */
 export function stepsOf(programs: readonly Program[]): Step[] {
   const steps: Step[] = [];
+  let unread = LONGEST_COMMAND;
   const add = (program: Program, words: readonly string[], startedBy: Step | undefined, depth: number): void => {
     if (depth > MOST_LAUNCHERS || steps.length >= MOST_STEPS) return;
     const { step, places } = stepOf(program, words, startedBy);
@@ -90,7 +91,9 @@ export function stepsOf(programs: readonly Program[]): Step[] {
     const inner = line === undefined ? wordsRunBy(step, places) : undefined;
     step.isLauncher = (line !== undefined || inner !== undefined) && !/^(?:ssh|find|fd)$/.test(step.name);
     if (inner) add(program, inner, step, depth + 1);
-    if (line === undefined) return;
+    // Lines within lines would be read once for each one around them.
+    if (line === undefined || line.length > unread) return;
+    unread -= line.length + 100;
     const split = /^(?:pwsh|powershell|cmd)$/.test(step.name)
       ? splitPowerShell(line)
       : splitCommand(line, LONGEST_COMMAND);
