@@ -9,14 +9,17 @@ interface QuestionCommand<Answer> {
   readonly summary: string;
   /** Each is a parameter of the route. */
   readonly flags?: readonly Option[];
+  /** How many rows a table has, unless `--limit` says. */
+  readonly rows?: number;
   text(answer: Answer): string;
 }
 
 /** A command that shows one route's answer: as text, or as JSON or CSV. */
-export function questionCommand<Answer extends { warnings: string[] }>({
+export function questionCommand<Answer extends { rows: unknown[]; warnings: string[] }>({
   name,
   summary,
   flags = [],
+  rows,
   text,
 }: QuestionCommand<Answer>) {
   const own = [
@@ -33,8 +36,10 @@ export function questionCommand<Answer extends { warnings: string[] }>({
       const parameters = own.map((flag) => [flag.name().replaceAll('-', '_'), given[flag.attributeName() as never]]);
       const query = { ...selectionQuery(given), ...Object.fromEntries(parameters) };
       if (format !== 'table') return console.log((await ask(config, `/${name}`, { ...query, format })).trimEnd());
-      const answer = await askJson<Answer>(config, `/${name}`, query);
+      const answer = await askJson<Answer>(config, `/${name}`, { ...query, limit: query.limit ?? rows?.toString() });
       console.log(text(answer));
+      if (!query.limit && answer.rows.length === rows)
+        console.error(`These are the first ${rows} rows; --limit shows more.`);
       for (const warning of answer.warnings) console.error(printable(warning));
     },
   });

@@ -9,6 +9,7 @@ export const calls = questionCommand<Static<typeof route.answer>>({
   name: 'calls',
   summary: 'List the calls behind any figure, newest first',
   flags: [new Option('--search <text>', 'Text in the command')],
+  rows: 30,
   text: ({ rows }) =>
     sections({
       titles: ['time (UTC)', 'user', 'decision', 'by', '>wait', 'outcome', 'call'],

@@ -14,6 +14,7 @@ const MOST_REMEDIES = 5;
 export const failures = questionCommand<Failures>({
   name: 'failures',
   summary: 'Show why calls fail, by the time that it takes, and what would help',
+  rows: 20,
   text({ rows }) {
     const tables = KINDS.map(([kind, title]) => ({
       titles: [title, 'program', '>calls', '>time', 'such as'],
