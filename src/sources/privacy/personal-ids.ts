@@ -41,7 +41,7 @@ export function sharersOf(id: string, named: ReadonlySet<string>, senders: reado
   for (const [attribute, values] of valuesOf(users)) {
     const others = [...values].filter((value) => value !== id);
     const tellsApart = NAMES_ONE.test(attribute) || (ISSUED.test(attribute) && isMachine(id, users));
-    if (tellsApart && others.length > 1 && !others.every((other) => named.has(other))) return others;
+    if (tellsApart && others.length > 1 && !others.every((other) => named.has(other))) return others.sort();
   }
   const known = users.filter((sender) => !isAnonymous(sender) && !hasAny(sender, without(named, id)));
   const name = known.flat().find(([attribute]) => !OF_MACHINE.test(attribute))?.[1];
