@@ -36,3 +36,7 @@ export function teamsBy(roster: Roster): TeamOf {
     return team;
   };
 }
+
+/** The same rule in SQL. A store says how it finds the user's team in the roster, and a resource's attribute. */
+export const teamSql = (listed: string, ofResource: (attribute: string) => string): string =>
+  `coalesce(${listed}, ${ofResource(TEAM_ATTRIBUTE)})`;

@@ -3,6 +3,7 @@ import { connect, createServer } from 'node:net';
 import { status } from '@grpc/grpc-js';
 import { expect, onTestFinished, test } from 'vitest';
 import { jsonToWire } from '../../src/otlp/json/json-to-wire.ts';
+import { ALL_TIME } from '../../src/store/contract.ts';
 import { clickHouse, newClickHouseStore } from '../support/clickhouse.ts';
 import { flagsOf, spawnService, toolscope } from '../support/command-line.ts';
 import { event, logs, run, tool, traces, wait } from '../support/records.ts';
@@ -114,4 +115,24 @@ test('text stays text in filters, and `sql` cannot write', async () => {
 
   await expect(reader.sql('TRUNCATE TABLE calls', 10)).rejects.toMatchObject({ kind: 'invalid' });
   expect(await reader.sql('SELECT count(*) AS n FROM tool_calls;', 10)).toEqual({ columns: ['n'], rows: [[2]] });
+});
+
+test('every table is synced to disk, and a filter may be longer than one parameter', async () => {
+  const store = await openClickHouse();
+  const { rows } = await store.reader.sql(
+    `SELECT name, engine_full FROM system.tables WHERE database = '${databaseOf(store)}' AND engine LIKE '%MergeTree'`,
+    100,
+  );
+  expect(rows.length).toBeGreaterThan(10);
+  expect(
+    rows.filter(([, engine]) => !/fsync_after_insert = 1/.test(engine) || !/fsync_after_merge = 1/.test(engine)),
+  ).toEqual([]);
+
+  const users = Array.from({ length: 500 }, (_, n) => `${n}'${'é'.repeat(150)}@example.com`);
+  await store.writer.write(entriesOf(traces([0, 499].map((n) => tool(n + 1, { 'user.email': users[n] })))), {});
+  const { groups } = await store.reader.tallyCalls(
+    { ...ALL_TIME, filters: [{ dimension: 'user', values: users }] },
+    { by: [] },
+  );
+  expect(groups[0].tally.counts().calls).toBe(2);
 });

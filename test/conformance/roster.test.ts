@@ -1,5 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { loadConfig } from '../../src/config/load-config.ts';
+import { withReader } from '../../src/service/open-configured.ts';
 import { DAY } from '../../src/store/tallies/time-buckets.ts';
 import { log, logs, START, tool, traces } from '../support/records.ts';
 import { scratch } from '../support/scratch.ts';
@@ -68,6 +70,10 @@ test.for([{}, { pseudonym_key: 'sixteen characters or more' }])('every spelling 
     expect((await service.get(`${path}?team=payments`)).rows).toHaveLength(4);
     expect((await service.get(`${path}?team=search`)).rows).toEqual([]);
   }
+  const view = await withReader(loadConfig(service.store, {}), (store) =>
+    store.sql('SELECT DISTINCT user, team FROM tool_calls', 9),
+  );
+  expect(view.rows).toEqual([[expect.any(String), 'payments']]);
 });
 
 test("a filter and a token's limit take any spelling, and an account's id keeps its case", async () => {

@@ -24,3 +24,18 @@ test('a disk that is really full', async ({ skip }) => {
     code: 'disk_full',
   });
 });
+
+// A file system cannot be made read-only while a file on it is open for writing, but a file can.
+test('files that become read-only', async ({ skip }) => {
+  const db = scratch('toolscope.db');
+  const service = await spawnService(['--db', db]);
+  const chattr = (change) => spawnSync('chattr', [change, db, `${db}-wal`]).status;
+  onTestFinished(() => void chattr('-i'));
+  skip(chattr('-i') !== 0 || process.getuid?.() !== 0, 'chattr needs root, and a file system such as ext4');
+  await expectRecovery(service, {
+    fail: () => chattr('+i'),
+    recover: () => chattr('-i'),
+    cause: 'read-only',
+    code: 'read_only',
+  });
+});

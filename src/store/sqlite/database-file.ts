@@ -24,7 +24,8 @@ export function diskFault(file: string): 'read_only' | 'disk_full' | undefined {
   try {
     accessSync(file, constants.W_OK);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'EROFS') return 'read_only';
+    // Not EACCES, which says only that this account may just read.
+    if (['EROFS', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) return 'read_only';
   }
   return freeBytes(file) < LEAST_FREE_BYTES ? 'disk_full' : undefined;
 }

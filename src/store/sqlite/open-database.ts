@@ -4,6 +4,7 @@ import { Migrator } from 'kysely';
 import { MIGRATIONS } from '../../../migrations/sqlite/index.ts';
 import type { JoinSettings } from '../../calls/call.ts';
 import { type FieldName, SHOWN_NAMES, TRAIT_NAMES, type TraitName } from '../../calls/fields.ts';
+import { teamSql } from '../../calls/person.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { Connection, explain } from './connection.ts';
 import { TOOL_USE_ID } from './reading/conditions.ts';
@@ -14,11 +15,18 @@ const FORMAT = Object.keys(MIGRATIONS).length;
 
 const inView = (name: FieldName) => `${TRAIT_NAMES.includes(name as TraitName) ? 't' : 'c'}.${name}`;
 
+/** The team of the row of `origins` that goes by this name. */
+export const teamOf = (origin: string): string =>
+  teamSql(
+    `(SELECT team FROM roster WHERE roster.user = ${origin}.user)`,
+    (key) => `json_extract(${origin}.resource, '$."${key}"')`,
+  );
+
 /** Public and stable: docs/sql.md. It uses nothing that the stock sqlite3 shell lacks. */
 const TOOL_CALLS = `SELECT
     strftime('%Y-%m-%dT%H:%M:%fZ', c.time / 1000.0, 'unixepoch') AS time, c.time AS time_ms,
     s.session_id, ${TOOL_USE_ID} AS tool_use_id, ${SHOWN_NAMES.map(inView).join(', ')},
-    o.user, coalesce((SELECT team FROM roster WHERE roster.user = o.user), json_extract(o.resource, '$."team.id"')) AS team,
+    o.user, ${teamOf('o')} AS team,
     o.repository, o.entrypoint, o.version, o.service, o.resource
   FROM calls c
   JOIN traits t ON t.id = c.traits

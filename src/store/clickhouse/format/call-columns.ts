@@ -4,6 +4,7 @@ import { countBits } from '../../../calls/measures.ts';
 import type { Origin } from '../../../calls/origin.ts';
 import { bucketOf } from '../../tallies/distribution.ts';
 import { ABSENT } from '../../tallies/sums.ts';
+import { teamOf } from '../roster.ts';
 
 // A duration is kept in whole microseconds, or as `ABSENT`. A missing trait or id is the empty text.
 
@@ -42,7 +43,6 @@ export const TOOL_USE_ID = "if(startsWith(key, 'span:'), '', substringIndex(key,
 
 const orNull = (name: string) => `nullIf(toString(c.${name}), '') AS ${name}`;
 const state = (name: string) => `(SELECT argMax(value, changed) FROM state WHERE name = '${name}')`;
-const roster = (list: string) => `(SELECT argMax(${list}, changed) FROM roster)`;
 
 function inView(name: FieldName): string {
   if (isDuration(name)) return `if(${columnOf(name)} < 0, NULL, ${columnOf(name)} / 1000) AS ${name}`;
@@ -53,8 +53,7 @@ function inView(name: FieldName): string {
 export const TOOL_CALLS = `SELECT
     fromUnixTimestamp64Milli(c.time, 'UTC') AS time, c.time AS time_ms, ${orNull('session_id')},
     nullIf(${TOOL_USE_ID}, '') AS tool_use_id, ${SHOWN_NAMES.map(inView).join(', ')}, ${orNull('user')},
-    coalesce(nullIf(transform(toString(c.user), ${roster('users')}, ${roster('teams')}, ''), ''),
-      nullIf(JSONExtractString(toString(c.resource), 'team.id'), '')) AS team,
+    ${teamOf('c.')} AS team,
     ${['repository', 'entrypoint', 'version', 'service', 'resource'].map(orNull).join(', ')}
   FROM calls AS c FINAL
   WHERE NOT is_gone AND generation = JSONExtractUInt(${state('generation')}, 'id')

@@ -1,20 +1,18 @@
 import { sql } from 'kysely';
-import { type Dimension, listBehind, RESOURCE_PREFIX, TEAM_ATTRIBUTE } from '../../../calls/dimensions.ts';
+import { type Dimension, listBehind, RESOURCE_PREFIX } from '../../../calls/dimensions.ts';
 import type { Filter, Selection } from '../../contract.ts';
 import { DAY, HOUR } from '../../tallies/time-buckets.ts';
 import type { Sql } from '../compile.ts';
 import { TOOL_USE_ID } from '../format/call-columns.ts';
+import { teamOf } from '../roster.ts';
 
 const resourceValue = (key: string) => sql`JSONExtractString(resource, ${key})`;
-const rosterList = (name: string) => sql`(SELECT argMax(${sql.id(name)}, changed) FROM roster)`;
 
 /** A dimension's value in a row, or the empty text. */
 export function valueSql(dimension: Dimension): Sql {
   if (dimension.startsWith(RESOURCE_PREFIX)) return resourceValue(dimension.slice(RESOURCE_PREFIX.length));
   if (dimension === 'tool_use_id') return sql.raw(TOOL_USE_ID);
-  if (dimension !== 'team') return sql.id(listBehind(dimension) ?? dimension);
-  const listed = sql`transform(toString(user), ${rosterList('users')}, ${rosterList('teams')}, '')`;
-  return sql`if(${listed} = '', ${resourceValue(TEAM_ATTRIBUTE)}, ${listed})`;
+  return dimension === 'team' ? sql.raw(`ifNull(${teamOf('')}, '')`) : sql.id(listBehind(dimension) ?? dimension);
 }
 
 export const allOf = (conditions: readonly Sql[]): Sql =>

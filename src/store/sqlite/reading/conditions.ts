@@ -1,7 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
-import { type Dimension, isOfOrigin, listBehind, RESOURCE_PREFIX, TEAM_ATTRIBUTE } from '../../../calls/dimensions.ts';
+import { type Dimension, isOfOrigin, listBehind, RESOURCE_PREFIX } from '../../../calls/dimensions.ts';
 import type { Filter, Selection } from '../../contract.ts';
 import { FACT_TABLES, type FactTable } from '../format/fact-tables.ts';
+import { teamOf } from '../open-database.ts';
 
 type Sql = RawBuilder<unknown>;
 
@@ -22,8 +23,7 @@ const resourceValue = (key: string) => sql`(resource ->> ${`$.${JSON.stringify(k
 /** A dimension's value, in a query on the table of its place. A fact table goes by the name `f`. */
 export function valueSql(dimension: Dimension): Sql {
   if (dimension.startsWith(RESOURCE_PREFIX)) return resourceValue(dimension.slice(RESOURCE_PREFIX.length));
-  if (dimension === 'team')
-    return sql`coalesce((SELECT team FROM roster WHERE roster.user = origins.user), ${resourceValue(TEAM_ATTRIBUTE)})`;
+  if (dimension === 'team') return sql.raw(teamOf('origins'));
   if (dimension === 'session_id') return sql`(SELECT session_id FROM sessions WHERE id = f.session)`;
   if (dimension === 'tool_use_id') return sql.raw(TOOL_USE_ID);
   return sql.ref(listBehind(dimension) ?? dimension);
