@@ -5,8 +5,7 @@ import type { Selection, StoreReader } from '../store/contract.ts';
 import type { Fault } from '../store/faults.ts';
 import { wholeDays } from './access/aggregates.ts';
 import { limitedReader } from './access/limited-reader.ts';
-import { INNER_QUESTIONS } from './inner-questions.ts';
-import { QUESTIONS } from './questions.ts';
+import { INNER_QUESTIONS, QUESTIONS } from './questions.ts';
 import { toCsv } from './to-csv.ts';
 
 /** A validated request, as plain data that can be handed to a thread. */

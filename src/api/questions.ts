@@ -20,7 +20,10 @@ import { stats } from '../insights/stats.ts';
 import { status } from '../insights/status/status.ts';
 import { teams } from '../insights/teams.ts';
 import { usage } from '../insights/usage.ts';
+import { alertFigures } from '../reports/alerts/measures.ts';
 import { storedDocuments } from '../reports/host.ts';
+import { metricFigures } from '../reports/metrics/metric-figures.ts';
+import { teamMarks } from '../reports/metrics/team-metrics.ts';
 import { alerts, report, run, runs } from '../reports/questions.ts';
 
 export const API_PREFIX = '/api/v1';
@@ -80,3 +83,6 @@ export const QUICK_PATHS = new Set(
     storedDocuments,
   ].map(({ path }) => path),
 );
+
+/** What the service asks its reader threads for itself. These have no route. */
+export const INNER_QUESTIONS: readonly Question[] = [storedDocuments, alertFigures, metricFigures, teamMarks];

@@ -1,7 +1,9 @@
 import { dirname, join } from 'node:path';
 import fastifyStatic from '@fastify/static';
+import swagger from '@fastify/swagger';
+import swaggerUi from '@fastify/swagger-ui';
 import type { FastifyInstance } from 'fastify';
-import { packageFile } from '../runtime/package-files.ts';
+import { packageFile, VERSION } from '../runtime/package-files.ts';
 
 /** Telemetry is untrusted text: even if some became markup, it could neither run nor send anything. */
 const POLICY = [
@@ -31,4 +33,18 @@ export async function addDashboard(app: FastifyInstance): Promise<void> {
     const root = join(dirname(packageFile('#package')), 'dist', 'web');
     await scope.register(fastifyStatic, { root, wildcard: false, suppressWarning: true });
   });
+}
+
+/** Serves `/docs` and `/docs/json` for the routes that are added after this. */
+export async function addOpenApi(app: FastifyInstance): Promise<void> {
+  const description = 'Which commands Claude Code runs, where people wait, what is blocked and what fails.';
+  await app.register(swagger, {
+    openapi: {
+      openapi: '3.1.0',
+      info: { title: 'toolscope', version: VERSION, description },
+      components: { securitySchemes: { readToken: { type: 'http', scheme: 'bearer' } } },
+      security: [{}, { readToken: [] }],
+    },
+  });
+  await app.register(swaggerUi, { routePrefix: '/docs', staticCSP: true, theme: { title: 'toolscope API' } });
 }
