@@ -24,3 +24,6 @@ export const TRUNCATED = '…[truncated]';
 
 /** Durations are kept to the microsecond. */
 export const toMicrosecond = (ms: number): number => Math.round(ms * 1000) / 1000;
+
+/** How far a client's clock may be ahead before answers without a `to` leave its records out. */
+export const CLOCK_SKEW_MS = 5 * 60_000;

@@ -12,7 +12,7 @@ import {
 // Reports without a request id are matched by time, within their session; without one, within their person's usage.
 
 /** The reports of one request are stamped some milliseconds apart. */
-const SLACK_MS = 2000;
+export const SLACK_MS = 2000;
 /** Sums are counted together if they begin in one such step and end in one, so a write never reaches far. */
 const STEP_MS = 300_000;
 /** The client takes its metrics once a minute. */

@@ -10,7 +10,7 @@ import { question } from './asking/question.ts';
 import { columnsOf, rowOrder } from './asking/row-order.ts';
 import { choice, nullable, PERIOD, Warnings } from './asking/schemas.ts';
 import { where } from './asking/selection.ts';
-import { isoTime } from './asking/time-range.ts';
+import { hasNoEnd, isoTime } from './asking/time-range.ts';
 import { CANCELLED, MEASURES, sumOf } from './rows/call-measures.ts';
 import { counted } from './rows/in-words.ts';
 import { callStats } from './stats.ts';
@@ -88,10 +88,11 @@ export const risks = question({
   },
 });
 
-function callsUrl({ from, to, filters }: Selection, risk: string): string {
+function callsUrl(selection: Selection, risk: string): string {
+  const { from, to, filters } = selection;
   const query = new URLSearchParams({ risk });
   if (from !== ALL_TIME.from) query.set('from', isoTime(from));
-  if (to !== ALL_TIME.to) query.set('to', isoTime(to));
+  if (!hasNoEnd(selection)) query.set('to', isoTime(to));
   for (const { dimension, values } of filters.filter((filter) => filter.dimension !== 'risk')) {
     for (const value of values) query.append(value === null ? 'missing' : dimension, value ?? dimension);
   }

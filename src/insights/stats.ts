@@ -11,7 +11,7 @@ import { GROUPING, ORDER, readGrouping, retentionWarnings, rowHeads } from './as
 import { type Asked, question } from './asking/question.ts';
 import { rowOrder } from './asking/row-order.ts';
 import { choice, each, Figure, groupRow, PERIOD, Warnings } from './asking/schemas.ts';
-import { periodBefore, periodOf } from './asking/time-range.ts';
+import { hasNoEnd, periodBefore, periodOf } from './asking/time-range.ts';
 import { countsWithout, RATE_SAMPLES, type RateName } from './comparing/chance.ts';
 import { coverageOf } from './comparing/coverage.ts';
 import { CANCELLED, MEASURE_COLUMNS, MEASURES, Measures, measuresOf, sumOf } from './rows/call-measures.ts';
@@ -157,7 +157,7 @@ function closed(selection: Selection, now: number, { from }: { from?: string }):
         : 'compare=previous needs a period: give from, such as from=7d',
     );
   }
-  return selection.to === ALL_TIME.to ? { ...selection, to: Math.max(selection.from, now + 1) } : selection;
+  return hasNoEnd(selection) ? { ...selection, to: Math.max(selection.from, now + 1) } : selection;
 }
 
 const MOST_COMPARED_BUCKETS = 10_000;

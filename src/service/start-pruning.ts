@@ -11,9 +11,11 @@ import { withReader } from './open-configured.ts';
 const IDLE_MS = 10 * 60_000;
 
 /** Whole UTC days go, so everything is kept for at least its age. */
-function retentionAt(now: number, { retain_commands_days, retain_calls_days }: Config): Retention {
+function retentionAt(now: number, latest: number, { retain_commands_days, retain_calls_days }: Config): Retention {
   const before = (days: number | undefined) => (days ? Math.max(0, Math.floor(now / DAY) - days) * DAY : 0);
-  return { commandsBefore: before(retain_commands_days), callsBefore: before(retain_calls_days) };
+  const shortest = Math.min(retain_commands_days || Infinity, retain_calls_days || Infinity);
+  const commandsFrom = (Math.ceil(latest / DAY) + shortest) * DAY;
+  return { commandsFrom, commandsBefore: before(retain_commands_days), callsBefore: before(retain_calls_days) };
 }
 
 /** A store that has had no retention yet still knows when it was last written to. */
@@ -54,7 +56,7 @@ export async function startPruning(
   const stop = new AbortController();
   const rest = (ms: number) => sleep(ms, null, { signal: stop.signal }).catch(() => {});
   async function prune(): Promise<void> {
-    const retention = retentionAt(Math.min(clock.time, now()), config);
+    const retention = retentionAt(Math.min(clock.time, now()), Math.max(clock.time, now()), config);
     for (
       let start = performance.now();
       !stop.signal.aborted && (await store.prune(retention));

@@ -1,7 +1,8 @@
 import { METRIC_INTERVAL_MS } from '../calls/unmatched-usage.ts';
-import { USAGE_AMOUNTS, USAGE_RANKS, type Usage, type UsageAmount } from '../calls/usage.ts';
+import { isSum, USAGE_AMOUNTS, USAGE_RANKS, type Usage, type UsageAmount } from '../calls/usage.ts';
 import type { Attributes } from '../otlp/protobuf/attributes.ts';
-import type { Log, Point, Span } from '../otlp/records.ts';
+import { editRecord } from '../otlp/protobuf/edit-record.ts';
+import type { Log, OtlpRecord, Point, Span } from '../otlp/records.ts';
 import { spanDuration } from './claude-code/parts-of.ts';
 import { amount, label, milliseconds } from './coerce.ts';
 
@@ -23,6 +24,8 @@ const ATTRIBUTES: Record<UsageAmount, readonly string[]> = {
     'cache_creation_input_tokens',
   ),
 };
+/** What a sum counted when retention removed the records that it rested on. */
+const COUNTED = 'toolscope.counted';
 const MODEL = ['model', 'gen_ai.response.model', 'gen_ai.request.model'];
 
 /** A request that failed has a span, but no tokens. */
@@ -45,7 +48,7 @@ function modelOf(attributes: Attributes): string | null {
   return model?.endsWith(']') ? model.replace(/\[\w{1,8}\]$/, '') : model;
 }
 
-/** A request that ended at `time` or, with the rank of a sum, what was used in the `duration_ms` before it. */
+/** A request that ended at `time` or, with the rank of a sum, the cost of the `duration_ms` before it. */
 export function requestOf(record: Span | Log, rank: number, time: number): Usage {
   const { attributes } = record;
   const usage: Usage = {
@@ -67,7 +70,7 @@ export function requestOf(record: Span | Log, rank: number, time: number): Usage
     const cached = (usage.cache_read_tokens ?? 0) + (usage.cache_creation_tokens ?? 0);
     if (usage.input_tokens !== null && usage.input_tokens >= cached) usage.input_tokens -= cached;
   }
-  return usage;
+  return isSum(usage) ? asSettled(usage, attributes, 'cost_usd') : usage;
 }
 
 /** One amount, summed from a point's start to its time. */
@@ -93,5 +96,15 @@ export function sumOf(
     cache_creation_tokens: null,
   };
   usage[name] = value;
+  return asSettled(usage, attributes, name);
+}
+
+export const withCounted = (record: OtlpRecord, counted: number): OtlpRecord =>
+  editRecord(record, { attributes: new Map([[COUNTED, counted]]) });
+
+function asSettled(usage: Usage, attributes: Attributes, name: UsageAmount): Usage {
+  const counted = amount(attributes.get(COUNTED));
+  if (counted !== null) usage[name] = counted;
+  usage.duration_ms = counted === null ? (usage.duration_ms ?? METRIC_INTERVAL_MS) : null;
   return usage;
 }

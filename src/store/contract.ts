@@ -121,6 +121,8 @@ export interface Selection extends Range {
   readonly filters: readonly Filter[];
   /** Calls whose command contains this text, ignoring ASCII case. The empty text selects those that have a command. */
   readonly search?: string | undefined;
+  /** Equals `to` where no end was asked for, and `to` only keeps out the future. */
+  readonly openEnd?: number;
 }
 
 export interface Grouping {
@@ -233,6 +235,8 @@ export interface Lasting {
 /** Both are starts of UTC days, or 0 to keep for ever. */
 export interface Retention {
   readonly commandsBefore: number;
+  /** Calls from this day on have a wrong clock, and would otherwise keep their command text until they were old. */
+  readonly commandsFrom?: number;
   /** Days before this are sealed into rollups by `SEALED_DIMENSIONS`, and lose their records and calls. */
   readonly callsBefore: number;
 }

@@ -1,5 +1,6 @@
 import Type, { type TProperties } from 'typebox';
 import { type Dimension, fieldBehind, RESOURCE_PREFIX } from '../../calls/dimensions.ts';
+import { CLOCK_SKEW_MS } from '../../calls/limits.ts';
 import { asStored } from '../../calls/person.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { BASH } from '../../shell/shell-tools.ts';
@@ -56,7 +57,15 @@ export function readFilters(query: Readonly<Record<string, unknown>>, dimensions
 /** Takes a query that has passed `selectionParameters`. */
 export function readSelection(query: Readonly<Record<string, unknown>>, dimensions: Dimensions, now: number) {
   const zone = readZone(query.tz as string | undefined);
-  const selection: Selection = { ...readRange(query, zone, now), filters: readFilters(query, dimensions) };
+  const range = readRange(query, zone, now);
+  // What a wrong clock has dated in the future is there only for whoever asks for that time.
+  const openEnd = now + CLOCK_SKEW_MS;
+  const isEnded = query.to === undefined && range.from < openEnd && Object.keys(dimensions).length > 0;
+  const selection: Selection = {
+    ...range,
+    ...(isEnded && { to: openEnd, openEnd }),
+    filters: readFilters(query, dimensions),
+  };
   return { selection, zone };
 }
 

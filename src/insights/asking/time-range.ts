@@ -51,9 +51,13 @@ export const isoTime = (time: number): string => new Date(time).toISOString();
 export const localTime = (time: number, zone: string): string =>
   DateTime.fromMillis(time, { zone }).toISO({ suppressMilliseconds: true }) as string;
 
-export function periodOf({ from, to }: Range, zone: string) {
+export const hasNoEnd = ({ to, openEnd }: Range & { openEnd?: number }): boolean =>
+  to === ALL_TIME.to || to === openEnd;
+
+export function periodOf(range: Range, zone: string) {
+  const { from, to } = range;
   return {
     from: from === ALL_TIME.from ? null : localTime(from, zone),
-    to: to === ALL_TIME.to ? null : localTime(to, zone),
+    to: hasNoEnd(range) ? null : localTime(to, zone),
   };
 }

@@ -13,6 +13,7 @@ import { type Asked, question } from '../asking/question.ts';
 import { choice, each, nullable, Time } from '../asking/schemas.ts';
 import { isoTime } from '../asking/time-range.ts';
 import { checkCommands, checkSignals } from './check-clients.ts';
+import { checkClocks } from './check-clocks.ts';
 import { checkDelivery, rejections } from './check-delivery.ts';
 import { checkLimits } from './check-limits.ts';
 import { checkSdkContent } from './check-sdk-content.ts';
@@ -24,6 +25,7 @@ const CHECKS: readonly Check[] = [
   checkUpgrade,
   checkLimits,
   checkDelivery,
+  checkClocks,
   checkSignals,
   checkCommands,
   checkSdkContent,

@@ -2,7 +2,7 @@ import { type Dimension, USAGE_DIMENSIONS } from '../../calls/dimensions.ts';
 import { unlessForbidden } from '../../insights/asking/limits.ts';
 import type { Asked } from '../../insights/asking/question.ts';
 import { isDimension, ofBash, where } from '../../insights/asking/selection.ts';
-import { periodBefore } from '../../insights/asking/time-range.ts';
+import { hasNoEnd, periodBefore } from '../../insights/asking/time-range.ts';
 import { bashClasses } from '../../insights/bash-classes.ts';
 import { MIN_SAMPLE } from '../../insights/comparing/chance.ts';
 import { coverageOf } from '../../insights/comparing/coverage.ts';
@@ -26,7 +26,7 @@ const MOST_ROWS = 100;
 /** Asks the API's own questions, and draws the findings from their answers. */
 export async function gather(store: StoreReader, given: Asked, title: string): Promise<Report> {
   const isOpen = given.selection.from === ALL_TIME.from;
-  const endsNow = !isOpen && given.selection.to === ALL_TIME.to;
+  const endsNow = !isOpen && hasNoEnd(given.selection);
   const selection = endsNow
     ? { ...given.selection, to: Math.max(given.selection.from, given.now + 1) }
     : given.selection;

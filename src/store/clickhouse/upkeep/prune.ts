@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import { PRIVATE_TEXTS } from '../../../calls/fields.ts';
 import { entriesIn } from '../../chunk-entries.ts';
-import type { Retention } from '../../contract.ts';
+import { ALL_TIME, type Retention } from '../../contract.ts';
+import { SEALED_SDK_CALL } from '../../own-documents.ts';
 import { queryFile } from '../../query-file.ts';
 import { encodeRollup, SEALED_DIMENSIONS } from '../../tallies/rollup.ts';
 import { DAY } from '../../tallies/time-buckets.ts';
@@ -9,12 +10,15 @@ import { archive, archiveWindows } from '../archive.ts';
 import type { Connection } from '../connection.ts';
 import { tallyDay } from '../reading/scan-calls.ts';
 import { changeState, readState, type State } from '../state.ts';
+import { derive } from '../writing/derive.ts';
 import { keepable } from '../writing/keepable.ts';
 import { cancelRebuild } from './rebuild.ts';
 import { removeLaterParts } from './remove-later-parts.ts';
+import { settleSums } from './settle-sums.ts';
 
 /** One step of retention, which can be repeated if it is cut short. Resolves with whether it found anything to do. */
-export async function pruneStep(connection: Connection, { callsBefore, commandsBefore }: Retention): Promise<boolean> {
+export async function pruneStep(connection: Connection, retention: Retention): Promise<boolean> {
+  const { callsBefore, commandsBefore, commandsFrom = ALL_TIME.to } = retention;
   const state = await readState(connection);
   const firstDay = async (from: number, to: number) => {
     if (from >= to) return null;
@@ -35,8 +39,16 @@ export async function pruneStep(connection: Connection, { callsBefore, commandsB
     await step(connection, await readState(connection), day);
     return true;
   }
-  return false;
+  const ahead = await connection.value<number | null>(
+    sql`SELECT minOrNull(day) FROM calls WHERE day >= ${commandsFrom / DAY} AND ${HAS_TEXT}`,
+  );
+  if (ahead === null) return false;
+  await cancelRebuild(connection);
+  await clearTexts(connection, ahead, commandsFrom);
+  return true;
 }
+
+const HAS_TEXT = sql.raw(`coalesce(${PRIVATE_TEXTS}) IS NOT NULL`);
 
 /** Closes the day to writers, keeps its rollup, and moves the watermark past it. Reads skip its rows from then on. */
 async function sealDay(connection: Connection, { generation, closed, watermark }: State, day: number): Promise<void> {
@@ -46,12 +58,22 @@ async function sealDay(connection: Connection, { generation, closed, watermark }
   // If another process has sealed the day meanwhile, it may have removed calls from under this tally.
   if (watermark >= end || (await readState(connection)).watermark >= end) return;
   if (groups.length > 0) await connection.insert('sealed_days', [{ day, ...encodeRollup(groups, SEALED_DIMENSIONS) }]);
+  const ofSdk = await connection.rows<{ session_id: string; key: string }>(
+    sql`SELECT session_id, key FROM calls FINAL WHERE generation = ${generation.id} AND day = ${day} AND facts IS NOT NULL`,
+  );
+  const { kind, idOf } = SEALED_SDK_CALL;
+  await connection.insert(
+    'documents',
+    ofSdk.map(({ session_id, key }) => ({ kind, id: idOf(session_id, key), body: '{}' })),
+  );
   await changeState(connection, { watermark: end });
 }
 
 /** The archive goes last, because it is what shows that this is still to be done. */
-async function removeSealed(connection: Connection, { generation, watermark }: State): Promise<void> {
+async function removeSealed(connection: Connection, state: State): Promise<void> {
+  const { generation, watermark } = state;
   await removeLaterParts(connection, generation.id, watermark);
+  await derive(connection, generation, state, await settleSums(connection, state));
   for (const table of ['calls', 'usage', 'changes', 'rollups']) {
     await connection.remove(table, sql`day < ${watermark / DAY}`);
   }
@@ -65,6 +87,13 @@ async function removeSealed(connection: Connection, { generation, watermark }: S
 async function dropCommands(connection: Connection, state: State, day: number): Promise<void> {
   const to = (day + 1) * DAY;
   await changeState(connection, { commandsBefore: Math.max(state.commandsBefore, to) });
+  await clearTexts(connection, day, 0);
+  await changeState(connection, { commandsCleared: to });
+}
+
+/** Clears the archive of a day, and what is derived from `from` to its end. */
+async function clearTexts(connection: Connection, day: number, from: number): Promise<void> {
+  const to = (day + 1) * DAY;
   for await (const chunks of archiveWindows(connection, { from: day * DAY, to })) {
     const changed = chunks
       .flatMap(({ signal, request }) => entriesIn(signal, request))
@@ -77,8 +106,7 @@ async function dropCommands(connection: Connection, state: State, day: number): 
     await connection.mutate(
       table,
       sql`UPDATE ${sql.raw(PRIVATE_TEXTS.map((name) => `${name} = NULL`).join())}
-      WHERE time < ${to} AND coalesce(${sql.raw(PRIVATE_TEXTS.join())}) IS NOT NULL`,
+      WHERE time >= ${from} AND time < ${to} AND ${HAS_TEXT}`,
     );
   }
-  await changeState(connection, { commandsCleared: to });
 }

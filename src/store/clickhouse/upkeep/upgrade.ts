@@ -7,6 +7,7 @@ import { changeState, readState } from '../state.ts';
 import { keepable } from '../writing/keepable.ts';
 import { rebuildSteps } from './rebuild.ts';
 import { removeLaterParts } from './remove-later-parts.ts';
+import { settleSums } from './settle-sums.ts';
 import { windows } from './windows.ts';
 
 /** Of the time that an upgrade takes, about. */
@@ -42,6 +43,7 @@ export async function* upgrade(connection: Connection): AsyncGenerator<void> {
     await report((ARCHIVE_SHARE * (index + 1)) / days.length);
   }
 
+  await settleSums(connection, await readState(connection));
   const total = await connection.value(sql`SELECT count() FROM records`);
   for await (const records of rebuildSteps(connection)) {
     await report(Math.min(0.99, ARCHIVE_SHARE + ((1 - ARCHIVE_SHARE) * records) / total));

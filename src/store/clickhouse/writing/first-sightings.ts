@@ -1,5 +1,8 @@
+import { sql } from 'kysely';
 import { compareParts } from '../../../calls/part.ts';
 import { isSdkPart } from '../../../calls/sdk/join-sdk-parts.ts';
+import { SEALED_SDK_CALL } from '../../own-documents.ts';
+import { slices } from '../compile.ts';
 import type { Connection } from '../connection.ts';
 import { isPart, linksOf, type PartPiece, type Piece } from '../format/piece.ts';
 import { piecesUnder } from './linked-pieces.ts';
@@ -8,7 +11,8 @@ const isSighting = (piece: Piece): piece is PartPiece => isPart(piece) && isSdkP
 
 /**
  * Each request of the Claude SDK repeats its history, and only the earliest sighting of a part counts. This leaves out
- * the later ones, which would make a conversation's pieces grow with the square of its length.
+ * the later ones, which would make a conversation's pieces grow with the square of its length, and those of calls
+ * that retention has sealed.
  */
 export async function firstSightings(connection: Connection, generation: number, pieces: Piece[]): Promise<Piece[]> {
   const sightings = pieces.filter(isSighting);
@@ -23,5 +27,13 @@ export async function firstSightings(connection: Connection, generation: number,
   for (const piece of sightings) see(piece);
   const stored = await piecesUnder(connection, generation, [...first.values()].flatMap(linksOf));
   for (const piece of stored.filter(isSighting)) see(piece);
-  return pieces.filter((piece) => !isSighting(piece) || first.get(nameOf(piece)) === piece);
+  const idOf = ({ session, key }: PartPiece) => SEALED_SDK_CALL.idOf(session, key ?? '');
+  const sealed = new Set<string>();
+  for (const ids of slices([...first.values()].map(idOf))) {
+    const found = sql`SELECT id FROM documents WHERE kind = ${SEALED_SDK_CALL.kind} AND id IN ${ids}`;
+    for (const { id } of await connection.rows<{ id: string }>(found)) sealed.add(id);
+  }
+  return pieces.filter(
+    (piece) => !isSighting(piece) || (first.get(nameOf(piece)) === piece && !sealed.has(idOf(piece))),
+  );
 }

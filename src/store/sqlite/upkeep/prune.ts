@@ -2,15 +2,17 @@ import { NO_PRIVATE_TEXT, PRIVATE_TEXTS } from '../../../calls/fields.ts';
 import { sharedKeyOf } from '../../../calls/part.ts';
 import { DEFAULT_PRIVACY } from '../../../sources/privacy/privacy.ts';
 import { Scrubber } from '../../../sources/privacy/scrubber.ts';
-import type { Retention } from '../../contract.ts';
+import { ALL_TIME, type Range, type Retention } from '../../contract.ts';
+import { SEALED_SDK_CALL } from '../../own-documents.ts';
 import { encodeRollup, SEALED_DIMENSIONS } from '../../tallies/rollup.ts';
 import { DAY, HOUR } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import { compress } from '../format/chunk-packing.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import { tallyDay } from '../reading/tally-calls.ts';
-import { Derivation } from '../writing/derivation.ts';
+import { Derivation, derive } from '../writing/derivation.ts';
 import { editArchive } from './edit-archive.ts';
+import { settleSums } from './settle-sums.ts';
 
 const PAGES_AT_ONCE = 2000;
 
@@ -20,6 +22,7 @@ export function pruneStep(connection: Connection, lookups: Lookups, retention: R
     removeHour(connection, lookups) ||
     sealDay(connection, retention.callsBefore) ||
     dropCommands(connection, lookups, retention.commandsBefore) ||
+    dropFutureCommands(connection, lookups, retention.commandsFrom) ||
     giveSpaceBack(connection)
   );
 }
@@ -43,6 +46,14 @@ function sealDay(connection: Connection, before: number): boolean {
     connection
       .prepare('INSERT INTO sealed_days VALUES (?, ?, ?)')
       .run(day, compress(Buffer.from(rollup.groups)), compress(rollup.tallies));
+  }
+  const ofSdk = connection.prepare<{ session_id: string | null; key: string }>(
+    'SELECT session_id, key FROM calls LEFT JOIN sessions s ON s.id = session WHERE facts IS NOT NULL AND time < ?',
+  );
+  for (const { session_id, key } of ofSdk.all((day + 1) * DAY)) {
+    connection
+      .prepare("INSERT OR IGNORE INTO documents VALUES (?, ?, '{}')")
+      .run(SEALED_SDK_CALL.kind, SEALED_SDK_CALL.idOf(session_id, key));
   }
   connection.set('watermark', (day + 1) * DAY);
   connection.prepare('DELETE FROM rollups WHERE day <= ?').run(day);
@@ -82,6 +93,7 @@ export function removeHour(connection: Connection, lookups: Lookups): boolean {
       parts.length === 1 && keys.has(`${session} ${parts[0]?.key} ${parts[0]?.part.kind} ${time}`) ? null : record,
     );
   }
+  if (to === watermark) derive(connection, lookups, settleSums(connection));
   for (const table of ['calls', 'usage', 'waiting_parts', 'seen'])
     connection.prepare(`DELETE FROM ${table} WHERE time < ?`).run(to);
   if (to === watermark) removeUnused(connection, watermark);
@@ -110,25 +122,37 @@ function dropCommands(connection: Connection, lookups: Lookups, before: number):
   const from = Math.min(late ?? Number.POSITIVE_INFINITY, Math.floor(first / HOUR)) * HOUR;
   if (from >= before) return false;
   const to = from + HOUR;
+  // The call of a late record may have begun in an earlier hour.
+  clearTexts(connection, lookups, { from, to }, from < cleared ? from - DAY : from);
+  connection.prepare('DELETE FROM uncleared_hours WHERE hour = ?').run(from / HOUR);
+  connection.set('commands_dropped_before', Math.max(cleared, to));
+  return true;
+}
+
+const HAS_TEXT = `coalesce(${PRIVATE_TEXTS}) IS NOT NULL`;
+
+function dropFutureCommands(connection: Connection, lookups: Lookups, after = ALL_TIME.to): boolean {
+  const [from] =
+    connection.row<[number]>(`SELECT time FROM calls WHERE time >= ? AND ${HAS_TEXT} ORDER BY time`, after) ?? [];
+  if (from !== undefined) clearTexts(connection, lookups, { from, to: from + DAY }, from);
+  return from !== undefined;
+}
+
+function clearTexts(connection: Connection, lookups: Lookups, { from, to }: Range, callsFrom: number): void {
   const scrubber = new Scrubber({ ...DEFAULT_PRIVACY, keepContent: true, commands: false });
   editArchive(connection, { from, to }, (record, { time, name }) =>
-    time < to ? scrubber.scrub(record, name) : record,
+    time >= callsFrom && time < to ? scrubber.scrub(record, name) : record,
   );
-
   const derivation = new Derivation(connection, lookups);
-  // The call of a late record may have begun in an earlier hour.
   const calls = connection.prepare<{ session: number; key: string }>(
-    `SELECT session, key FROM calls WHERE time >= ? AND time < ? AND coalesce(${PRIVATE_TEXTS}) IS NOT NULL`,
+    `SELECT session, key FROM calls WHERE time >= ? AND time < ? AND ${HAS_TEXT}`,
   );
-  for (const { session, key } of calls.all(from < cleared ? from - DAY : from, to)) {
+  for (const { session, key } of calls.all(callsFrom, to)) {
     const call = derivation.calls.open(session, key);
     for (const part of call.parts) Object.assign(part, NO_PRIVATE_TEXT);
     call.isChanged = true;
   }
   derivation.save();
-  connection.prepare('DELETE FROM uncleared_hours WHERE hour = ?').run(from / HOUR);
-  connection.set('commands_dropped_before', Math.max(cleared, to));
-  return true;
 }
 
 function giveSpaceBack({ db }: Connection): boolean {

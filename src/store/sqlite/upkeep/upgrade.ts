@@ -9,6 +9,7 @@ import { staleHours, summariseHour } from '../writing/summarise-hour.ts';
 import type { Transactions } from '../writing/transactions.ts';
 import { removeHour } from './prune.ts';
 import { clearCommandsAgain, DERIVED_TABLES } from './rebuild.ts';
+import { settleSums } from './settle-sums.ts';
 
 /** An earlier format's fingerprints differ too. */
 const REMADE_TABLES = [...DERIVED_TABLES, 'seen', 'old_minutes'];
@@ -31,6 +32,7 @@ export function* upgrade(transactions: Transactions): Generator<void> {
   while (connection.setting('is_upgrading')) {
     // If retention is midway through a day, only the old tables tell which later records belong to its sealed calls.
     while (transactions.reshape(removeHour)) yield;
+    transactions.reshape(settleSums);
     const draft = draftOf(connection);
     try {
       for (const share of remake(draft)) {

@@ -1,3 +1,6 @@
+import type { AddressedPart } from '../../../calls/part.ts';
+import { isSdkPart } from '../../../calls/sdk/join-sdk-parts.ts';
+import { SEALED_SDK_CALL } from '../../own-documents.ts';
 import { DAY } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
@@ -53,11 +56,22 @@ export class Derivation {
         if ((entry.parts[0]?.part.kind === 'tool') !== isToolPass) continue;
         this.#latest = Math.max(this.#latest, entry.time);
         const session = this.#sessions.add(entry);
-        for (const part of entry.parts) if (!this.calls.add(session, part, entry.fingerprint)) refused.add(entry);
+        for (const part of entry.parts) {
+          if (!this.#isSealed(entry, part) && !this.calls.add(session, part, entry.fingerprint)) refused.add(entry);
+        }
         if (entry.usage) this.#usage.add(session, entry, entry.usage);
       }
     }
     return refused;
+  }
+
+  #isSealed({ session }: Facts, { part, key }: AddressedPart): boolean {
+    if (!isSdkPart(part) || this.#connection.setting('watermark') === 0) return false;
+    const { kind, idOf } = SEALED_SDK_CALL;
+    return (
+      this.#connection.row('SELECT 1 FROM documents WHERE kind = ? AND id = ?', kind, idOf(session, key ?? '')) !==
+      undefined
+    );
   }
 
   /** Returns the hours that it made stale. */
