@@ -13,11 +13,19 @@ const BRANCH_CHARACTERS = 60;
 
 type Values = Readonly<Record<string, string | null>>;
 
-/** Ids are cached in a tree with a level for each column, which is quicker to walk than a key is to build. */
+/**
+ * Ids are cached in a tree with a level for each value that is not null, which is quicker to walk than a key is to
+ * build. Most branches lead to just one other.
+ */
 interface Branch {
+  readonly column: string;
+  readonly value: string;
   id: number;
-  next: Map<string | null, Branch> | undefined;
+  first: Branch | undefined;
+  others: Record<string, Map<string, Branch>> | undefined;
 }
+
+const branchOf = (column = '', value = ''): Branch => ({ column, value, id: 0, first: undefined, others: undefined });
 
 /** A table that numbers each distinct combination of values, so that calls hold one small id in place of many texts. */
 export class LookupTable<T extends Values> {
@@ -25,7 +33,7 @@ export class LookupTable<T extends Values> {
   readonly #columns: readonly string[];
   readonly #extra: ((values: T) => number) | undefined;
   readonly #sql: { find: string; insert: string; get: string };
-  #ids: Branch = { id: 0, next: undefined };
+  #ids = branchOf();
   #idCharacters = 0;
   readonly #values = new LRUCache<number, T>({
     maxSize: MOST_CACHED_CHARACTERS,
@@ -53,23 +61,30 @@ export class LookupTable<T extends Values> {
   /** Adds the row if it is new. */
   idOf(values: T): number {
     if (this.#idCharacters > MOST_CACHED_CHARACTERS) {
-      this.#ids = { id: 0, next: undefined };
+      this.#ids = branchOf();
       this.#idCharacters = 0;
     }
     let branch = this.#ids;
-    for (const column of this.#columns) {
-      const value = values[column] ?? null;
-      branch.next ??= new Map();
-      let next = branch.next.get(value);
-      if (!next) {
-        next = { id: 0, next: undefined };
-        branch.next.set(value, next);
-        this.#idCharacters += BRANCH_CHARACTERS + (value?.length ?? 0);
-      }
-      branch = next;
+    for (const column in values) {
+      const value = values[column] as string | null;
+      if (value === null) continue;
+      const { first } = branch;
+      branch = first?.column === column && first.value === value ? first : this.#branchFrom(branch, column, value);
     }
     branch.id ||= this.#findOrInsert(values);
     return branch.id;
+  }
+
+  #branchFrom(branch: Branch, column: string, value: string): Branch {
+    let next = branch.others?.[column]?.get(value);
+    if (next) return next;
+    next = branchOf(column, value);
+    this.#idCharacters += BRANCH_CHARACTERS + value.length;
+    if (branch.first) {
+      branch.others ??= {};
+      branch.others[column] = (branch.others[column] ?? new Map()).set(value, next);
+    } else branch.first = next;
+    return next;
   }
 
   #findOrInsert(values: T): number {

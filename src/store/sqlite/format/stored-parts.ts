@@ -19,16 +19,10 @@ type Stored = [
   ...named: Value[],
 ];
 const HEAD_LENGTH = 7;
-const IN_HEAD = new Set([
-  'kind',
-  'id',
-  'time',
-  'origin',
-  'success',
-  'is_derived',
-  'names_agent',
-  'duration_ms',
-  'sequence',
+const HEAD_NAMES = ['kind', 'id', 'time', 'origin', 'success', 'is_derived', 'names_agent', 'duration_ms', 'sequence'];
+const PLACES = new Map<string, 'head' | 'beside'>([
+  ...HEAD_NAMES.map((name) => [name, 'head'] as const),
+  ...BESIDE_NAMES.map((name) => [name, 'beside'] as const),
 ]);
 
 const SUCCEEDED = 1;
@@ -55,10 +49,16 @@ export function encodeParts(parts: readonly Part[], beside: Beside, lookups: Loo
       ];
       for (const name in part) {
         const value = part[name as keyof Part];
-        if (value === null || IN_HEAD.has(name)) continue;
+        const place = value === null ? 'head' : PLACES.get(name);
+        if (place === 'head') continue;
         const at = HEAD_LENGTH + lookups.partFields.positionOf(name);
         while (stored.length < at) stored.push(0);
-        stored[at] = typeof value !== 'string' ? [value] : value === beside[name as keyof Beside] ? 1 : value;
+        stored[at] =
+          typeof value !== 'string'
+            ? [value]
+            : place === 'beside' && value === beside[name as keyof Beside]
+              ? 1
+              : value;
       }
       return stored;
     }),

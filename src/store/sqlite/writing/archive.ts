@@ -5,7 +5,7 @@ import type { Entry } from '../../../sources/entry.ts';
 import type { Connection } from '../connection.ts';
 import { CHUNK_BYTES, compress, decompress } from '../format/chunk-packing.ts';
 import { noteDamage, wholeRequest } from '../format/damaged-chunks.ts';
-import type { Piece } from '../reading/shelves.ts';
+import type { NewChunk } from './chunk-builder.ts';
 
 /** Small writes lie loose until there are `CHUNK_BYTES` of their name, or this many of them. */
 const MOST_LOOSE = 64;
@@ -21,7 +21,7 @@ interface Chunk {
   readonly body: Uint8Array;
 }
 
-/** Adds the pieces of one transaction to the archive. */
+/** Adds the chunks of one transaction to the archive. */
 export class Archiver {
   readonly #connection: Connection;
   readonly #open = new Map<string, { signal: Signal; name: string; chunks: Chunk[]; bytes: number }>();
@@ -30,8 +30,8 @@ export class Archiver {
     this.#connection = connection;
   }
 
-  /** `times` has the time of each entry of the piece's write, or null for one that is not to be kept. */
-  add({ signal, name, entries, isPacked, body }: Piece, times: readonly (number | null)[]): void {
+  /** `times` has the time of each entry of the chunk's write, or null for one that is not to be kept. */
+  add({ signal, name, entries, isPacked, body }: NewChunk, times: readonly (number | null)[]): void {
     const kept = entries.map((entry) => times[entry] ?? null);
     const keptTimes = kept.filter((time) => time !== null);
     if (keptTimes.length === 0) return;

@@ -4,15 +4,15 @@ import { TOO_MANY_PARTS, TOO_OLD } from '../../refused-entries.ts';
 import { HOUR } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
-import type { Piece } from '../reading/shelves.ts';
 import { Archiver } from './archive.ts';
+import type { NewChunk } from './chunk-builder.ts';
 import { derive } from './derivation.ts';
 import { EntryUnpacker, type PackedEntries } from './packed-entries.ts';
 import type { Seen } from './seen.ts';
 
 export interface Write {
   readonly entries: PackedEntries;
-  readonly pieces: readonly Piece[];
+  readonly chunks: readonly NewChunk[];
   readonly counts: Readonly<Record<string, number>>;
 }
 
@@ -57,7 +57,7 @@ export function commitWrites(
   }
 
   const archiver = new Archiver(connection);
-  for (const { write, times } of opened) for (const piece of write.pieces) archiver.add(piece, times);
+  for (const { write, times } of opened) for (const chunk of write.chunks) archiver.add(chunk, times);
   archiver.save();
   lookups.seen.save();
   const rejections = opened.map(({ rejected }) => rejected);

@@ -62,7 +62,8 @@ export class EntryPacker {
       if (value === null) continue;
       if (keys[place] !== key && !keys.includes(key)) keys.push(key);
       const tag = (keys[place] === key ? place : keys.indexOf(key)) * TYPES;
-      if (typeof value === 'string') this.#number(tag + TEXT).#text(value);
+      if (key === 'id' || key === 'request_id') this.#number(tag + TEXT).#once(value as string);
+      else if (typeof value === 'string') this.#number(tag + TEXT).#text(value);
       else if (typeof value === 'number') this.#number(tag + NUMBER).#number(value);
       else if (typeof value === 'boolean') this.#number(tag + TRUTH).#number(Number(value));
       else this.#number(tag + ORIGIN).#origin(value as Origin);

@@ -1,3 +1,4 @@
+import { remembered } from '../../../calls/remembered.ts';
 import { textHash } from '../../../calls/text-hash.ts';
 import { countUnmatched, coverRange, dueRange } from '../../../calls/unmatched-usage.ts';
 import {
@@ -37,7 +38,8 @@ const NEIGHBOURS = `${UNMATCHED} ${OF_SERIES}
 const SAVE_COUNTED = replace(['session', 'key', 'is_request', 'priced'], 'usage');
 const SAVE_UNMATCHED = replace(['scope', 'id', 'total'], 'unmatched_usage');
 
-export const personScope = (user: string | null): number => -1 - textHash(user ?? '');
+const userHash = remembered(textHash);
+export const personScope = (user: string | null): number => -1 - userHash(user ?? '');
 
 /** Keeps the usage of one transaction. `usage` has what counts, and `unmatched_usage` each report without a request id. */
 export class UsageWriter {
@@ -58,10 +60,13 @@ export class UsageWriter {
   add(session: number, entry: Facts, usage: Usage): void {
     const id = unmatchedId(usage, entry);
     const origin = this.#lookups.originId(entry.origin);
-    const row = { ...usage, key: usageKey(usage, id), scope: session || personScope(entry.origin.user), id, origin };
+    const scope = session || personScope(entry.origin.user);
+    // A spread that adds keys takes several times as long.
+    const row = Object.assign({ key: usageKey(usage, id), scope, id, origin }, usage);
     if (usage.request_id !== null) {
       const name = `${session} ${row.key}`;
-      this.#requests.set(name, mergeRequests(this.#requests.get(name) ?? row, row));
+      const known = this.#requests.get(name);
+      this.#requests.set(name, known ? mergeRequests(known, row) : row);
     } else if (usage.total === null) this.#saveUnmatched(row);
     else this.#series.get(id)?.push(row) ?? this.#series.set(id, [row]);
   }
@@ -70,11 +75,14 @@ export class UsageWriter {
     const connection = this.#connection;
     for (const row of this.#requests.values()) {
       const found = connection.prepare<Row>(OF_REQUEST).get(Math.max(0, row.scope), row.key);
-      const stored = found && { ...row, ...found };
-      const merged = mergeRequests(stored ?? row, row);
+      const stored = found && Object.assign({}, row, found);
+      const merged = stored ? mergeRequests(stored, row) : row;
       if (merged === stored) continue;
-      if (stored) this.#stale.mark('usage', stored.time);
-      for (const each of [stored ?? merged, merged]) this.#change(each);
+      if (stored) {
+        this.#stale.mark('usage', stored.time);
+        this.#change(stored);
+      }
+      this.#change(merged);
       this.#saveCounted(merged, 1, 0);
     }
     for (const [id, fresh] of this.#series) {

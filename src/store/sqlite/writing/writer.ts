@@ -3,7 +3,7 @@ import { Threads } from '../../../runtime/thread.ts';
 import type { Gathering, StoreWriter } from '../../contract.ts';
 import { faultProblem } from '../../faults.ts';
 import { diskFault, watchFile } from '../database-file.ts';
-import { Shelves } from '../reading/shelves.ts';
+import { ChunkBuilder } from './chunk-builder.ts';
 import { EntryPacker } from './packed-entries.ts';
 import type { WriterMethods } from './writer-thread.ts';
 
@@ -60,7 +60,7 @@ const LOW_BITS = 2 ** 30 - 1;
 
 function gather(call: Call): Gathering {
   const packer = new EntryPacker();
-  const shelves = new Shelves();
+  const builder = new ChunkBuilder();
   const times: number[] = [];
   const fingerprints: number[] = [];
   const byLowBits = new Map<number, number>();
@@ -68,24 +68,24 @@ function gather(call: Call): Gathering {
     add(entry) {
       const { time, fingerprint } = entry;
       packer.add(entry);
-      // A Collector's batch often holds an export and its retry. Leaving that out here spares editing a piece later.
+      // A Collector's batch often holds an export and its retry. Leaving that out here spares editing a chunk later.
       const alike = byLowBits.get(fingerprint & LOW_BITS);
       if (alike === undefined || times[alike] !== time || fingerprints[alike] !== fingerprint)
-        shelves.add(entry, times.length);
+        builder.add(entry, times.length);
       byLowBits.set(fingerprint & LOW_BITS, times.length);
       times.push(time);
       fingerprints.push(fingerprint);
     },
     write(counts) {
       const entries = packer.finish();
-      const pieces = shelves.pieces();
+      const chunks = builder.chunks();
       // Small buffers are quicker to copy than to move.
-      const large = [entries.numbers, ...pieces.map(({ body }) => body)].filter(
+      const large = [entries.numbers, ...chunks.map(({ body }) => body)].filter(
         ({ byteLength }) => byteLength > 16_384,
       );
       return call(
         'write',
-        [{ entries, pieces, counts }],
+        [{ entries, chunks, counts }],
         large.map(({ buffer }) => buffer),
       );
     },

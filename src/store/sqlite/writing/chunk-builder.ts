@@ -7,7 +7,7 @@ import { CHUNK_BYTES, compress } from '../format/chunk-packing.ts';
 const MOST_ALIKE = 8;
 
 /** An OTLP request with records of one name. */
-export interface Piece {
+export interface NewChunk {
   readonly signal: Signal;
   readonly name: string;
   /** For each record, in order, the number of its entry. */
@@ -24,38 +24,38 @@ interface Run {
   readonly ranges: number[];
 }
 
-interface Shelf {
+interface Named {
   readonly signal: Signal;
   readonly name: string;
   readonly bySource: Map<SourceBytes, Run>;
 }
 
 /** Sorts the records of a write by name, and within a name by source, which is then written once for all of them. */
-export class Shelves {
-  readonly #shelves: Record<Signal, Map<string, Shelf>> = { traces: new Map(), logs: new Map(), metrics: new Map() };
+export class ChunkBuilder {
+  readonly #byName: Record<Signal, Map<string, Named>> = { traces: new Map(), logs: new Map(), metrics: new Map() };
   readonly #sources = new Map<string, SourceBytes[]>();
   #last: { given: SourceBytes; shared: SourceBytes } | undefined;
 
   add(entry: Entry, number: number): void {
     const { signal, name, bytes } = entry;
-    let shelf = this.#shelves[signal].get(name);
-    if (!shelf) {
-      shelf = { signal, name, bySource: new Map() };
-      this.#shelves[signal].set(name, shelf);
+    let named = this.#byName[signal].get(name);
+    if (!named) {
+      named = { signal, name, bySource: new Map() };
+      this.#byName[signal].set(name, named);
     }
     const source = this.#shared(entry);
-    let run = shelf.bySource.get(source);
+    let run = named.bySource.get(source);
     if (!run) {
       run = { entries: [], buffers: [], ranges: [] };
-      shelf.bySource.set(source, run);
+      named.bySource.set(source, run);
     }
     run.entries.push(number);
     run.buffers.push(bytes.buffer);
     run.ranges.push(bytes.byteOffset, bytes.length);
   }
 
-  pieces(): Piece[] {
-    return Object.values(this.#shelves).flatMap((shelves) => [...shelves.values()].flatMap(piecesOf));
+  chunks(): NewChunk[] {
+    return Object.values(this.#byName).flatMap((byName) => [...byName.values()].flatMap(chunksOf));
   }
 
   /** One object for all sources with the same bytes. */
@@ -75,17 +75,17 @@ export class Shelves {
   }
 }
 
-/** Every piece is put together here, and then compressed or copied. */
+/** Every chunk is put together here, and then compressed or copied. */
 const workbench = Buffer.allocUnsafeSlow(3 * CHUNK_BYTES);
 
-function piecesOf({ signal, name, bySource }: Shelf): Piece[] {
-  const pieces: Piece[] = [];
+function chunksOf({ signal, name, bySource }: Named): NewChunk[] {
+  const chunks: NewChunk[] = [];
   let builder = new RequestBuilder(workbench);
   let entries: number[] = [];
   const cut = () => {
     const request = builder.finish();
     const isPacked = request.length >= CHUNK_BYTES / 2;
-    pieces.push({ signal, name, entries, isPacked, body: new Uint8Array(isPacked ? compress(request) : request) });
+    chunks.push({ signal, name, entries, isPacked, body: new Uint8Array(isPacked ? compress(request) : request) });
     builder = new RequestBuilder(workbench);
     entries = [];
   };
@@ -100,5 +100,5 @@ function piecesOf({ signal, name, bySource }: Shelf): Piece[] {
     }
   }
   if (entries.length > 0) cut();
-  return pieces;
+  return chunks;
 }
