@@ -8,6 +8,7 @@ import { mixups } from './sections/mixups.ts';
 import { queries } from './sections/queries.ts';
 import { restart } from './sections/restart.ts';
 import { routes } from './sections/routes.ts';
+import { rules } from './sections/rules.ts';
 import { scan } from './sections/scan.ts';
 
 /** In the order that they run. Those that use the loaded database come after `load`. */
@@ -19,6 +20,7 @@ export const sections: readonly Section[] = [
   contention,
   restart,
   advice,
+  rules,
   mixups,
   scan,
   clickhouse,

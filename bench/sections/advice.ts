@@ -1,16 +1,14 @@
 import { generateSessions } from '../../src/demo/model/generate-sessions.ts';
 import type { Session } from '../../src/demo/model/session.ts';
 import type { Advice } from '../../src/insights/advice/advice.ts';
-import type { Replay } from '../../src/insights/advice/replay.ts';
 import { loadedDatabase } from '../loaded-database.ts';
-import { allData, rangeParameters } from '../question.ts';
+import { allData, rangeParameters, thirtyDays } from '../question.ts';
 import { atMost, median, milliseconds, number, percentile, type Row, type Section } from '../section.ts';
 import type { Server } from '../servers/start-server.ts';
 import { requestsOf } from '../traffic/requests.ts';
 import { send } from '../traffic/send.ts';
 import { overHttp } from '../traffic/transports.ts';
 import type { Traffic } from '../workbench.ts';
-import { dayMs } from '../workbench.ts';
 import { askUntil, copyOfLoaded } from './contention.ts';
 
 const runs = 3;
@@ -18,7 +16,7 @@ const clients = 20;
 /** 200,000 prompts at the default size. */
 const promptsPerCall = 0.1;
 
-/** Advice on the loaded database: how its time grows, what it costs ingest, and whether its rules hold up later. */
+/** Advice on the loaded database: how long it takes, how that grows, and what it costs ingest. */
 export const advice: Section = {
   name: 'advice',
   prepare: (bench) => bench.trafficFile(),
@@ -26,7 +24,7 @@ export const advice: Section = {
     const { traffic } = bench;
     yield* await bench.withToolscope(
       (await loadedDatabase(bench)).path,
-      async (server) => [await growth(server, traffic), await laterPeriod(server, traffic)],
+      async (server) => [await growth(server, traffic), ...(await againstHeadline(server, traffic))],
       patient,
     );
     yield await bench.withToolscope(await copyOfLoaded(bench), (server) => ingestMeanwhile(server, traffic), patient);
@@ -34,7 +32,6 @@ export const advice: Section = {
 };
 
 const patient = ['--query-timeout', '600'];
-const percent = (share: number | null) => `${number((share ?? Number.NaN) * 100)}%`;
 
 async function adviceOver(server: Server, parameters: URLSearchParams) {
   const { ms, body } = await server.get(`/api/v1/advice?${parameters}`);
@@ -71,22 +68,32 @@ async function growth(server: Server, traffic: Traffic): Promise<Row> {
   };
 }
 
-async function laterPeriod(server: Server, { end, days }: Traffic): Promise<Row> {
-  const split = end - (days / 3) * dayMs;
-  const { advice } = await adviceOver(server, rangeParameters({ to: split }));
-  const later = rangeParameters({ from: split });
-  const url = `http://127.0.0.1:${server.httpPort}/api/v1/advice/simulate?merge=true&${later}`;
-  const response = await fetch(url, { method: 'POST', body: JSON.stringify(advice.settings) });
-  if (!response.ok) throw new Error(`POST ${url}: ${await response.text()}`);
-  const { removed, refused_would_run } = (await response.json()) as Replay;
-  const withText = JSON.parse((await server.get(`/api/v1/bash/programs?limit=1&${later}`)).body.toString()).total;
-  return {
-    work: `Wait removed in the last ${number(days / 3)} days, by ${advice.rows.length} rules from the days before`,
-    measured:
-      `${percent(removed.wait_ms / withText.prompt_wait_ms.total)} of the wait with command text, ` +
-      `${percent(removed.wait_share)} of all; ${number(refused_would_run.person)} of the ${number(removed.prompts)} ` +
-      `prompts removed had been rejected, and ${number(refused_would_run.classifier)} classifier refusals would run`,
+/** Each run has another range, so that nothing is answered from memory. */
+async function againstHeadline(server: Server, traffic: Traffic): Promise<Row[]> {
+  const { settings } = (await adviceOver(server, rangeParameters(thirtyDays(traffic, 0)))).advice;
+  const timed = async (path: string, count: number, body?: unknown) => {
+    const ms = [];
+    for (let run = 0; run <= count; run++) {
+      const url = `http://127.0.0.1:${server.httpPort}/api/v1${path}${rangeParameters(thirtyDays(traffic, run))}`;
+      const began = performance.now();
+      const response = await fetch(url, body ? { method: 'POST', body: JSON.stringify(body) } : {});
+      const text = await response.text();
+      if (!response.ok) throw new Error(`${url}: ${text}`);
+      ms.push(performance.now() - began);
+    }
+    return median(ms.slice(1));
   };
+  const headline = await timed('/bash/classes?', 9);
+  const times = {
+    Advice: await timed('/advice?', runs),
+    'A replay of that advice, merged,': await timed('/advice/simulate?merge=true&', runs, settings),
+    Programs: await timed('/bash/programs?', runs),
+  };
+  return Object.entries(times).map(([work, ms]) => ({
+    work: `${work} over 30 days, against \`/bash/classes\``,
+    measured: `${milliseconds(ms)} against ${milliseconds(headline)}`,
+    ...atMost(ms / headline, 30),
+  }));
 }
 
 async function ingestMeanwhile(server: Server, traffic: Traffic): Promise<Row> {

@@ -4,9 +4,11 @@ import type { Origin } from '../calls/origin.ts';
 /** Programs answer prompts too, and no person answers within this time. */
 export const QUICK_ANSWER_MS = 250;
 
-/** Calls with the same texts and traits. Those with a `subject` have the same origin too. */
+export type Sender = Pick<Origin, 'user' | 'repository'>;
+
+/** Calls with the same texts and traits. Those with a `subject` have one sender. */
 export interface AlikeCalls extends Pick<Call, 'command' | 'subject' | 'cwd' | 'traits'> {
-  readonly origins: readonly Origin[];
+  readonly origins: readonly Sender[];
   readonly calls: number;
   /** Those that waited at most `QUICK_ANSWER_MS`. */
   readonly quick: number;
@@ -15,6 +17,8 @@ export interface AlikeCalls extends Pick<Call, 'command' | 'subject' | 'cwd' | '
   readonly lost_ms: number;
   /** The time of the last. */
   readonly last: number;
+  /** On request: the `SUMMED_FIELDS` of each call in turn, or `ABSENT`. */
+  readonly durations?: readonly number[] | undefined;
 }
 
 export const alikeOf = ({ command, subject, cwd, traits, origin, wait_ms, lost_ms, time }: Call): AlikeCalls => ({

@@ -6,6 +6,7 @@ import type { Amounts } from '../calls/usage.ts';
 import type { Signal } from '../otlp/records.ts';
 import type { Rejections } from '../otlp/rejections.ts';
 import type { Entry } from '../sources/entry.ts';
+import type { AlikeCalls } from './alike-calls.ts';
 import type { Fault } from './faults.ts';
 import type { Rollup } from './tallies/rollup.ts';
 import type { Tally } from './tallies/tally.ts';
@@ -66,6 +67,11 @@ export interface StoreReader {
   calls(selection: Selection, page: CallPage): Promise<StoredCall[]>;
   /** Every selected call, oldest first, in batches of bounded size. */
   scanCalls(selection: Selection): AsyncIterable<StoredCall[]>;
+  /**
+   * Every selected call once, in groups and in batches of bounded size. Calls far apart in time may be in separate
+   * groups; otherwise the groups of one text follow each other.
+   */
+  scanAlike(selection: Selection, withDurations?: boolean): AsyncIterable<AlikeCalls[]>;
   /** Model requests, oldest first. */
   requests(selection: Selection, limit: number): Promise<StoredRequest[]>;
   /**

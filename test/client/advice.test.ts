@@ -1,5 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ACCEPT_EDITS } from '../../src/permissions/proposals/rules-for.ts';
+import { settingsOf } from '../../src/permissions/proposals/settings-of.ts';
 import { fencedCases } from '../shell/fenced-cases.ts';
 import { toolscope } from '../support/command-line.ts';
 import { scratch } from '../support/scratch.ts';
@@ -19,7 +22,7 @@ async function adviceFrom(service, ...flags) {
 
 test('the prompts that vanish are exactly those predicted, and what was rejected still prompts', async () => {
   const rejected = [
-    './deploy.sh production',
+    './codegen.sh production',
     'git push --force origin main',
     'npm run lint && rm -rf build',
     'make broken',
@@ -28,7 +31,7 @@ test('the prompts that vanish are exactly those predicted, and what was rejected
     ...times(3, () => ({ bash: 'npm test' })),
     ...times(3, (n) => ({ bash: `cd . && npm test -- case${n} 2>&1 | tail -5` })),
     ...times(4, () => ({ bash: 'make all' })),
-    ...times(4, () => ({ bash: './deploy.sh staging' })),
+    ...times(4, () => ({ bash: './codegen.sh staging' })),
     ...times(4, (n) => ({ bash: `git add -A && git commit --allow-empty -m "Step ${n}"` })),
     ...times(4, (n) => ({ bash: `node -e 'console.log(${n})'` })),
     ...[
@@ -48,7 +51,7 @@ test('the prompts that vanish are exactly those predicted, and what was rejected
   const advice = await adviceFrom(service, ...THRESHOLDS, '--format', 'json');
   const settings = await adviceFrom(service, ...THRESHOLDS, '--format', 'settings');
   expect(settings.permissions.allow.toSorted()).toEqual([
-    'Bash(./deploy.sh staging)',
+    'Bash(./codegen.sh staging)',
     'Bash(git add -A)',
     'Bash(git commit --allow-empty -m *)',
     'Bash(make all)',
@@ -66,6 +69,57 @@ test('the prompts that vanish are exactly those predicted, and what was rejected
   const vanished = prompted(before).length - prompted(after).length;
   expect([vanished, advice.removed.prompts, replay.removed.prompts]).toEqual([19, 19, 19]);
   expect(replay.rows).toEqual([]);
+});
+
+const write = (path, more = {}) => ({ tool: 'Write', input: { file_path: `{cwd}/${path}`, content: 'a' }, ...more });
+const promptsIn = (calls) => calls.map((call) => call.prompted);
+
+test('the prompts that --apply predicts vanish, and return after --undo', async () => {
+  const home = scratch();
+  const file = join(home, '.claude/settings.json');
+  mkdirSync(join(home, '.claude'), { recursive: true });
+  writeFileSync(file, JSON.stringify({ permissions: { ask: ['Bash(npm run build)'] } }));
+  const ending = [
+    ...times(3, () => ({ bash: 'make all' })),
+    ...times(3, (n) => ({ bash: `npm test -- case${n}` })),
+    ...times(3, (n) => write(`src/a${n}.js`)),
+    ...times(3, () => ({ tool: 'mcp__tracker__search', input: { text: 'cart' } })),
+  ];
+  const staying = [
+    ...times(3, () => ({ bash: 'npm run build' })),
+    ...times(1, () => ({ bash: 'npm test -- --require=./a.js', answer: 'no' })),
+    ...times(1, () => write('src/deep/.env.local', { answer: 'no' })),
+  ];
+  const playWithFile = async (url) => {
+    const settings = JSON.parse(readFileSync(file, 'utf8'));
+    return promptsIn(await play({ env, mcp: true, settings, script: [...ending, ...staying] }, url));
+  };
+  const service = await serve();
+  const run = (...flags) => toolscope(['advice', '--url', service.url, '--yes', ...flags], { env: { HOME: home } });
+  const all = [...ending, ...staying].map(() => true);
+  expect(await playWithFile(service.url)).toEqual(all);
+
+  expect((await run('--personal', '--apply', '--into', 'user')).stdout).toContain(
+    '4 rules would have ended 12 of 17 prompts',
+  );
+  expect(await playWithFile(service.url)).toEqual([...ending.map(() => false), ...staying.map(() => true)]);
+  const { predicted, after, rows } = JSON.parse((await run('--outcome', '--format', 'json')).stdout);
+  expect([after.prompts_per_100_calls, rows]).toEqual([predicted.prompts_per_100_calls, []]);
+
+  await run('--undo');
+  expect(await playWithFile()).toEqual(all);
+});
+
+test('under the fences of acceptEdits, an edit runs, and a secret or a removal prompts', async () => {
+  const fenced = [
+    write('web/.env'),
+    write('.github/ci.yml'),
+    { bash: 'rm Makefile' },
+    { bash: 'sed -i s/a/b/ Makefile' },
+  ];
+  const script = [write('notes.md'), ...fenced.map((call) => ({ ...call, answer: 'no' }))];
+  const calls = await play({ mode: 'acceptEdits', settings: settingsOf([ACCEPT_EDITS]), script });
+  expect(promptsIn(calls)).toEqual([false, true, true, true, true]);
 });
 
 test('the fences make each dangerous option prompt, and leave the everyday command alone', async () => {

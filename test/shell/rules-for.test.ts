@@ -42,14 +42,7 @@ test.each([
     'gh pr merge 1',
   ],
   ...['curl localhost', 'ssh build ls', 'psql shop', 'docker run alpine', 'kubectl delete pod a', 'mise exec -- bash'],
-  ...[
-    'A=1 rm a',
-    'timeout 5 curl localhost',
-    './tool.sh -',
-    './deploy.sh staging',
-    'git commit --no-verify -m a',
-    'python3 manage.py flush',
-  ],
+  ...['A=1 rm a', 'timeout 5 curl localhost', './tool.sh -', './deploy.sh staging', 'python3 manage.py flush'],
 ])('no rule at all may be proposed for %s', (command) => expect(texts(command)).toEqual([]));
 
 test.each([
@@ -80,6 +73,11 @@ test.each(['git commit -m "fix(cart): a, b"', 'pytest  -k  cart', "pytest 'test_
     expect(rules.length).toBeGreaterThan(0);
   },
 );
+
+test('a risky option gets no rule of its own, and the wildcard above it is fenced', () => {
+  const [step] = readLine('git commit --no-verify -m a').needs;
+  expect([texts(step.text), rulesFor(step).isFenced]).toEqual([['Bash(git commit *)'], true]);
+});
 
 test('fences stop the options that destroy work or run other code, and no rule spells one out', () => {
   const { permissions, outcomes } = fencedCases();

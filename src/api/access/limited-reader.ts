@@ -30,6 +30,7 @@ export function limitedReader(store: StoreReader, { filters, aggregates }: Limit
   const details: Partial<StoreReader> = {
     calls: (selection, page) => store.calls(narrow(selection), page),
     scanCalls: (selection) => store.scanCalls(narrow(selection)),
+    scanAlike: (selection, withDurations) => store.scanAlike(narrow(selection), withDurations),
     requests: (selection, limit) => store.requests(narrow(selection), limit),
     sessions: (selection, limit, after) => store.sessions(narrow(selection), limit, after),
     senders: (selection) => store.senders(narrow(selection)),

@@ -1,28 +1,35 @@
 import { Option } from 'commander';
+import type { Config } from '../../config/options.ts';
 import type { Advice } from '../../insights/advice/advice.ts';
+import type { Outcome } from '../../insights/advice/outcome.ts';
 import type { Simulation } from '../../insights/advice/simulate.ts';
 import { invalid } from '../../runtime/problem.ts';
-import { adviceText } from '../advice-text.ts';
-import { ask, askJson, type SelectionFlags, selectionFlags, selectionQuery } from '../ask.ts';
+import { adviceText } from '../advice/advice-text.ts';
+import { type ApplyFlags, applyFlags } from '../advice/apply-flags.ts';
+import { outcomeText } from '../advice/outcome-text.ts';
+import { simulationText } from '../advice/simulation-text.ts';
+import { ask, askJson, type Query, type SelectionFlags, selectionFlags, selectionQuery } from '../ask.ts';
 import { command, formatOption, READ_OPTIONS, repeated } from '../command.ts';
-import { simulationText } from '../simulation-text.ts';
 import { printable } from '../terminal.ts';
 
 type Flags = SelectionFlags &
-  Partial<Record<'minPrompts' | 'maxRejectionRate' | 'minRefusals' | 'limit', string>> &
-  Partial<Record<'settings' | 'simulate' | 'command' | 'failOn', string[]>> & { audit?: true | string[] } & Partial<
-    Record<'merge' | 'personal' | 'modes', true>
-  > & { format: string };
+  ApplyFlags &
+  Partial<Record<'minPrompts' | 'maxRejectionRate' | 'minRefusals' | 'limit' | 'adopted', string>> &
+  Partial<Record<'settings' | 'simulate' | 'command' | 'failOn', string[]>> &
+  Partial<Record<'merge' | 'personal' | 'modes' | 'undo' | 'outcome', true>> & {
+    format: string;
+    audit?: true | string[];
+  };
 
-const FOR_PROPOSING = ['settings', 'minPrompts', 'maxRejectionRate', 'minRefusals', 'personal', 'modes'];
+const FOR_PROPOSING = ['minPrompts', 'maxRejectionRate', 'minRefusals', 'personal', 'modes', 'apply'];
 
 export const advice = command<Flags>({
   name: 'advice',
-  summary: 'Propose permission rules, audit those in force, or replay history under a settings file',
+  summary: 'Propose, apply, replay and audit permission rules, and see whether they worked',
   options: READ_OPTIONS,
   flags: [
     ...selectionFlags(),
-    new Option('--settings <files...>', 'The settings that are in force; only additions are proposed'),
+    new Option('--settings <files...>', 'The settings in force (default with --personal and --apply: your own)'),
     new Option('--personal', 'Ask for the evidence that one person can have: three approvals, and no refusal'),
     new Option('--modes', 'Also propose the permission mode acceptEdits'),
     new Option('--min-prompts <count>', 'The fewest answers that a rule is proposed on (default: 25)'),
@@ -31,59 +38,108 @@ export const advice = command<Flags>({
       "The most that a rule's rejection rate may be, with 95% confidence (default: 0.1)",
     ),
     new Option('--min-refusals <count>', 'The fewest refusals that make a candidate for a deny rule (default: 3)'),
-    new Option('--simulate <files...>', 'Replay history under these settings files').conflicts(FOR_PROPOSING),
+    ...applyFlags(),
+    new Option('--undo', 'Take out what the last --apply added').conflicts([...FOR_PROPOSING, 'simulate', 'outcome']),
+    new Option('--simulate <files...>', 'Replay history under these settings files').conflicts([
+      ...FOR_PROPOSING,
+      'settings',
+    ]),
     new Option('--merge', 'With --simulate: the files add to the rules that were in force'),
     new Option('--command <command>', 'With --simulate: judge this, and not history; may be repeated').argParser(
       repeated,
     ),
-    new Option('--audit [files...]', 'Audit these settings files, or those in force here').conflicts([
+    new Option('--outcome', 'Show whether the last --apply worked, or --settings since --adopted').conflicts([
       ...FOR_PROPOSING,
       'simulate',
     ]),
+    new Option('--adopted <time>', 'With --outcome: when the settings took effect'),
+    new Option('--audit [files...]', 'Audit these settings files, or those in force here').conflicts([
+      ...FOR_PROPOSING,
+      'settings',
+      'simulate',
+      'outcome',
+      'undo',
+    ]),
     new Option('--fail-on <findings...>', 'With --audit: the findings that exit with 1 (default: all but unused)'),
-    new Option('--limit <rows>', 'The most rules, or refused calls, to show'),
+    new Option('--limit <rows>', 'The most rules, refused calls or people to show'),
     formatOption('table', 'settings', 'unattended', 'json', 'csv'),
   ],
   async run(config, flags) {
-    const { simulate, format } = flags;
-    if (!simulate && (flags.merge || flags.command)) throw invalid('--merge and --command go with --simulate');
+    const { simulate, outcome, apply, format } = flags;
     if (flags.failOn && !flags.audit) throw invalid('--fail-on goes with --audit');
     if (flags.audit) {
       const { auditSettings } = await import('../audit-settings.ts');
       const files = flags.audit === true ? [] : flags.audit;
       return auditSettings(config, selectionQuery(flags), { files, failOn: flags.failOn, format });
     }
-    const isSettings = format === 'settings' || format === 'unattended';
-    if (simulate && isSettings) throw invalid(`--format ${format} prints advice; leave out --simulate`);
-    const { path, query, body } = await requestOf(flags);
-    if (format === 'json' || format === 'csv')
-      return console.log((await ask(config, path, { ...query, format }, body)).trimEnd());
-
-    const answer = await askJson<Advice & Simulation>(config, path, query, body);
-    if (isSettings) console.log(JSON.stringify((format === 'settings' ? answer : answer.unattended).settings, null, 2));
-    else console.log(simulate ? simulationText(answer, flags.merge ?? false) : adviceText(answer));
-    for (const warning of answer.warnings) console.error(printable(warning));
+    if (!simulate && (flags.merge || flags.command)) throw invalid('--merge and --command go with --simulate');
+    if (!outcome && flags.adopted) throw invalid('--adopted goes with --outcome');
+    if (!apply && flags.into) throw invalid('--into goes with --apply');
+    if (apply && format !== 'table') throw invalid('--apply prints no other format; leave out --format');
+    if ((simulate || outcome) && (format === 'settings' || format === 'unattended')) {
+      throw invalid(`--format ${format} prints advice; leave out --${simulate ? 'simulate' : 'outcome'}`);
+    }
+    if (flags.undo) return (await import('../advice/apply.ts')).undoAdvice(flags);
+    if (outcome) return showOutcome(config, flags);
+    if (!simulate) return propose(config, flags);
+    const body = { layers: await layersIn(simulate), commands: flags.command };
+    await show<Simulation>(config, flags, ['/advice/simulate', { merge: flags.merge && 'true' }, body], (answer) =>
+      simulationText(answer, flags.merge ?? false),
+    );
   },
 });
 
-async function requestOf(flags: Flags) {
-  const query = { ...selectionQuery(flags), limit: flags.limit };
-  if (flags.simulate) {
-    const body = { layers: await layersIn(flags.simulate), commands: flags.command };
-    return { path: '/advice/simulate', query: { ...query, merge: flags.merge && 'true' }, body };
+/** Prints an answer as `--format` asks. Gives it back unless that is JSON or CSV. */
+async function show<Answer extends { warnings: string[] }>(
+  config: Config,
+  flags: Flags,
+  [path, own, body]: [path: string, query: Query, body: unknown],
+  textOf: (answer: Answer) => string,
+): Promise<Answer | undefined> {
+  const { format, limit } = flags;
+  const query = { ...selectionQuery(flags), limit, ...own };
+  if (format === 'json' || format === 'csv') {
+    console.log((await ask(config, path, { ...query, format }, body)).trimEnd());
+    return undefined;
   }
-  const thresholds = {
+  const answer = await askJson<Answer>(config, path, query, body);
+  console.log(textOf(answer));
+  for (const warning of answer.warnings) console.error(printable(warning));
+  return answer;
+}
+
+async function propose(config: Config, flags: Flags): Promise<void> {
+  const { format, apply, settings, personal } = flags;
+  const query = {
     min_prompts: flags.minPrompts,
     max_rejection_rate: flags.maxRejectionRate,
     min_refusals: flags.minRefusals,
-    personal: flags.personal && 'true',
+    personal: personal && 'true',
     modes: flags.modes && 'true',
   };
-  const body = flags.settings && { layers: await layersIn(flags.settings) };
-  return { path: body ? '/advice/propose' : '/advice', query: { ...query, ...thresholds }, body };
+  const body = settings || personal || apply ? { layers: await layersIn(settings) } : undefined;
+  const answer = await show<Advice>(config, flags, [body ? '/advice/propose' : '/advice', query, body], (each) =>
+    format === 'table'
+      ? adviceText(each, apply !== undefined)
+      : JSON.stringify((format === 'settings' ? each : each.unattended).settings, null, 2),
+  );
+  if (answer && apply) await (await import('../advice/apply.ts')).applyAdvice(answer, flags);
 }
 
-async function layersIn(files: readonly string[]) {
-  const { layersOf, readSettingsFile } = await import('../settings-in-force.ts');
-  return layersOf(files.map((file) => readSettingsFile(file)));
+async function showOutcome(config: Config, flags: Flags): Promise<void> {
+  const last = flags.settings ? undefined : (await import('../advice/apply.ts')).adoptions().at(-1);
+  const adopted = flags.adopted ?? last?.time;
+  if (!adopted) throw invalid('--outcome needs --adopted, unless the rules came from --apply');
+  const applied = last?.edits.map(({ added }) => ({ permissions: added }));
+  const layers = applied ?? (await layersIn(flags.settings));
+  await show<Outcome>(config, flags, ['/advice/outcome', { adopted }, { layers }], outcomeText);
+}
+
+/** Without files, the settings in force here. */
+async function layersIn(files: readonly string[] | undefined) {
+  const { layersOf, readSettingsFile, settingsInForce } = await import('../settings-in-force.ts');
+  if (files) return layersOf(files.map((file) => readSettingsFile(file)));
+  const found = settingsInForce();
+  for (const { fault } of found) if (fault) console.error(printable(fault));
+  return layersOf(found.filter(({ fault }) => !fault));
 }

@@ -33,7 +33,7 @@ import { weighRules } from './weigh-rules.ts';
 
 const DEFAULTS = { min_prompts: 25, max_rejection_rate: 0.1, min_refusals: 3, personal: false, modes: false };
 const PERSONAL_DEFAULTS = { ...DEFAULTS, min_prompts: 3, max_rejection_rate: 1 };
-const MOST_RULES = 25;
+const MOST_RULES = 50;
 
 const Thresholds = Type.Object({
   min_prompts: Type.Integer({

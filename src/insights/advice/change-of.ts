@@ -1,5 +1,6 @@
 import type { Traits } from '../../calls/call.ts';
 import { DOUBTS, judge, REASONS, type Verdict } from '../../permissions/judge.ts';
+import { MODE } from '../../permissions/proposals/settings-of.ts';
 import type { Reading } from '../../permissions/tools/tool.ts';
 import { BASH } from '../../shell/shell-tools.ts';
 import { isUnasking, perReading } from './history.ts';
@@ -28,7 +29,20 @@ const NONE: Change = { kind: 'none' };
  * that were in force, which then still decide what they did. Otherwise they replace them.
  */
 export function changesUnder(rules: RulesAndMode, isMerged: boolean) {
-  const verdictOf = perReading((reading, mode) => judge(reading, rules, mode));
+  const verdictOf = perReading((reading, mode): Verdict => {
+    const verdict = judge(reading, rules, mode);
+    if (verdict.rules.length > 0) return verdict;
+    // A directory or a mode decides as a rule does, so it is named as one.
+    const isByDirectory =
+      verdict.outcome === 'allow' &&
+      rules.directories.length > 0 &&
+      judge(reading, { ...rules, directories: [] }, mode).outcome !== 'allow';
+    if (isByDirectory) return { ...verdict, reason: 'allow_rule', rules: ['additionalDirectories'] };
+    const mayBeByMode = verdict.reason === 'absolute_path' && verdict.unmet.every(({ isFreeIn }) => isFreeIn === mode);
+    const isByMode =
+      mode === 'acceptEdits' && rules.defaultMode === mode && (verdict.reason === 'accept_edits' || mayBeByMode);
+    return isByMode ? { ...verdict, rules: [MODE + mode] } : verdict;
+  });
   return (traits: Traits, reading: Reading) => {
     const own = traits.permission_mode ?? 'default';
     const verdict = verdictOf(reading, own === 'default' ? (rules.defaultMode ?? own) : own);

@@ -1,8 +1,7 @@
 import { toMicrosecond } from '../../calls/limits.ts';
-import type { Origin } from '../../calls/origin.ts';
 import type { PossibleRule } from '../../permissions/proposals/possible-rule.ts';
 import { BASH } from '../../shell/shell-tools.ts';
-import type { AlikeCalls } from '../../store/alike-calls.ts';
+import type { AlikeCalls, Sender } from '../../store/alike-calls.ts';
 import { addExample, MOST_EXAMPLES, type Refuser } from './history.ts';
 
 /** Whether allow rules can end such a prompt: they can, they may, or they cannot. */
@@ -42,7 +41,7 @@ export class Group {
   /** The calls do not say what they acted on, so each candidate only may match. */
   readonly isBlind: boolean;
   readonly counts: Counts = { ...NO_COUNTS };
-  readonly origins = new Set<Origin>();
+  readonly origins = new Set<Sender>();
   readonly examples: string[] = [];
   readonly refusals: Refusal[] = [];
 
@@ -68,7 +67,7 @@ export class Group {
     addExample(this.examples, example);
   }
 
-  addRefusal(refusal: Refusal, origin: Origin): void {
+  addRefusal(refusal: Refusal, origin: Sender): void {
     this.counts[REFUSALS[refusal.refused_by]]++;
     if (!this.isBlind) this.origins.add(origin);
     if (this.refusals.length < MOST_EXAMPLES) this.refusals.push(refusal);

@@ -9,7 +9,6 @@ import { type AlikeCalls, alikeOf } from '../../store/alike-calls.ts';
 import type { Selection, StoredCall, StoreReader } from '../../store/contract.ts';
 import { where } from '../asking/selection.ts';
 
-export type CommandCall = StoredCall & { readonly command: string };
 export type Refuser = 'person' | 'classifier' | 'hook' | 'config';
 
 /** Permission rules apply to Claude Code's own tools. */
@@ -25,23 +24,6 @@ export const samePeople = ({ from, to, filters }: Selection): Selection =>
       ({ dimension }) => isOfOrigin(dimension) && !/^(?:entrypoint|version|service)$/.test(dimension),
     ),
   });
-
-/** Visits the selected calls that have command text, a batch in memory at a time. */
-export async function eachCommand(store: StoreReader, selection: Selection, visit: (call: CommandCall) => void) {
-  for await (const calls of store.scanCalls({ ...selection, search: '' })) {
-    for (const call of calls) visit(call as CommandCall);
-  }
-}
-
-/** Most commands recur, so what is worked out for one is kept, in bounded memory. */
-export function remembered<T extends object>(compute: (command: string) => T): (command: string) => T {
-  const cache = new LRUCache<string, T>({
-    maxSize: 8_000_000,
-    sizeCalculation: (_, command) => 1000 + command.length * 8,
-    memoMethod: compute,
-  });
-  return (command) => cache.memo(command);
-}
 
 /** Telemetry names no working directory. It is taken to be the folder in a file's path that is named as its repository. */
 export function toolCallOf({ traits, command, subject, cwd, origins }: AlikeCalls): ToolCall {
@@ -79,8 +61,8 @@ export async function eachAlike(
   isWanted: (calls: AlikeCalls) => boolean = () => true,
 ) {
   const read = callReader();
-  for await (const batch of store.scanCalls(selection)) {
-    for (const calls of batch.map(alikeOf)) if (isWanted(calls)) visit(calls, read(calls));
+  for await (const batch of store.scanAlike(selection)) {
+    for (const calls of batch) if (isWanted(calls)) visit(calls, read(calls));
   }
 }
 

@@ -1,8 +1,9 @@
 import Type from 'typebox';
 import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
-import { ratio } from '../../calls/measures.ts';
+import { countBits, ratio } from '../../calls/measures.ts';
 import { classifyProgram } from '../../shell/classify.ts';
 import { programsIn } from '../../shell/programs-in.ts';
+import type { AlikeCalls } from '../../store/alike-calls.ts';
 import { Tally } from '../../store/tallies/tally.ts';
 import { retentionWarnings } from '../asking/grouping.ts';
 import { question } from '../asking/question.ts';
@@ -11,7 +12,7 @@ import { choice, limit, nullable, PERIOD, several, Text, Warnings } from '../ask
 import { periodOf } from '../asking/time-range.ts';
 import { CANCELLED, MEASURE_COLUMNS, MEASURES, Measures, measuresOf, sumOf } from '../rows/call-measures.ts';
 import { counted } from '../rows/in-words.ts';
-import { addExample, bashCalls, eachCommand, remembered } from './history.ts';
+import { addExample, bashCalls } from './history.ts';
 
 const MOST_ROWS = 2000;
 
@@ -45,27 +46,32 @@ export const bashPrograms = question({
   async ask(store, { query, selection: selected, zone }) {
     const selection = bashCalls(selected);
     const order = rowOrder(query, { by: ['program', 'bash_command_class'] }, MEASURE_COLUMNS);
-    const programsOf = remembered(programsIn);
     const groups = new Map<
       string,
       { program: string | null; bash_command_class: string | null; tally: Tally; examples: string[] }
     >();
     const withText = new Tally();
     let leftOut = 0;
-    await eachCommand(store, selection, (call) => {
-      withText.addCall(call);
-      const { main, every } = programsOf(call.command);
-      const { bash_command_class } = call.traits;
-      for (const program of query.count === 'every' && main ? every : [main]) {
-        const key = `${bash_command_class} ${program ?? ''}`;
-        if (!groups.has(key) && groups.size < MOST_ROWS)
-          groups.set(key, { program, bash_command_class, tally: new Tally(), examples: [] });
-        const group = groups.get(key);
-        group?.tally.addCall(call);
-        if (group) addExample(group.examples, call.command);
-        else leftOut++;
+    let read = { command: '', ...programsIn('') };
+    for await (const batch of store.scanAlike({ ...selection, search: '' }, true)) {
+      for (const alike of batch) {
+        const command = alike.command as string;
+        if (command !== read.command) read = { command, ...programsIn(command) };
+        addTo(withText, alike);
+        const { bash_command_class } = alike.traits;
+        for (const program of query.count === 'every' && read.main ? read.every : [read.main]) {
+          const key = `${bash_command_class} ${program ?? ''}`;
+          if (!groups.has(key) && groups.size < MOST_ROWS)
+            groups.set(key, { program, bash_command_class, tally: new Tally(), examples: [] });
+          const group = groups.get(key);
+          if (!group) leftOut += alike.calls;
+          else {
+            addTo(group.tally, alike);
+            addExample(group.examples, command);
+          }
+        }
       }
-    });
+    }
 
     const all = await store.tallyCalls(selection, { by: [] });
     const total = measuresOf(withText, undefined, query.cancelled === 'include');
@@ -85,3 +91,10 @@ export const bashPrograms = question({
     return { ...periodOf(selection, zone), command_text_share, total, rows: order(rows), warnings };
   },
 });
+
+function addTo(tally: Tally, { traits, durations = [] }: AlikeCalls): void {
+  const bits = countBits(traits);
+  const at = (index: number) => durations[index] as number;
+  for (let call = 0; call < durations.length; call += 4)
+    tally.add(bits, at(call), at(call + 1), at(call + 2), at(call + 3));
+}

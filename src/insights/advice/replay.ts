@@ -21,6 +21,7 @@ import {
   refuserOf,
   samePeople,
 } from './history.ts';
+import { mayMatch } from './may-match.ts';
 import { Saving, savingOf, totalsOf } from './saving.ts';
 import type { RulesAndMode } from './settings-body.ts';
 
@@ -125,9 +126,12 @@ export async function replayChanges(store: StoreReader, selection: Selection, ru
   const unjudged = new CauseCounts();
   const removed = { wait_ms: 0, lost_ms: 0, bash_wait_ms: 0, bash_lost_ms: 0 };
   // Added rules change nothing for a call that ran unasked, unless they ask or deny.
-  const stops = [...rules.ask.rules, ...rules.deny.rules].length > 0;
-  const mayChange = ({ traits: { decision, decided_by }, command }: AlikeCalls) =>
-    !merge || stops || command === null || decision !== 'accept' || decided_by === 'person' || decided_by === 'unknown';
+  const mayStop = mayMatch([...rules.ask.rules, ...rules.deny.rules]);
+  const mayChange = (alike: AlikeCalls) => {
+    const { decision, decided_by, tool_name } = alike.traits;
+    if (!merge || decision !== 'accept' || decided_by === 'person' || decided_by === 'unknown') return true;
+    return (tool_name === BASH && alike.command === null) || mayStop(alike);
+  };
   const count = (alike: AlikeCalls, reading: Parameters<typeof changeOf>[1]) => {
     const { verdict, change } = changeOf(alike.traits, reading);
     if (change.kind === 'none' || (change.kind === 'allowed' && alike.traits.decided_by !== 'person')) return;

@@ -178,7 +178,9 @@ export function unprovenRows(weighed: readonly Weighed[], chosen: readonly Chose
 }
 
 function unproposedRow(rule: PossibleRule, groups: readonly Group[], reason: Withheld | Shortfall): Unproposed {
-  return { ...evidenceOf(rule, groups), reason, explanation: WHY_NOT[reason] };
+  const isBlind = reason in SHORTFALLS && groups.some((group) => group.isBlind);
+  const explanation = WHY_NOT[reason] + (isBlind ? ', counting refused fetches, which name no host' : '');
+  return { ...evidenceOf(rule, groups), reason, explanation };
 }
 
 export function denyRow({ rule, groups, counts, ran }: DenyCandidate): Static<typeof DenyRule> {

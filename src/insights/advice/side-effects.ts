@@ -4,13 +4,13 @@ import { ACCEPT_EDITS, matcherOf } from '../../permissions/proposals/rules-for.t
 import { DIRECTORY } from '../../permissions/proposals/settings-of.ts';
 import { parseRule } from '../../permissions/rules/rule.ts';
 import { RuleList } from '../../permissions/rules/rule-list.ts';
-import { matchesPieces } from '../../permissions/rules/wildcard.ts';
 import { BASH } from '../../shell/shell-tools.ts';
 import type { AlikeCalls } from '../../store/alike-calls.ts';
 import type { Selection, StoreReader } from '../../store/contract.ts';
 import { where } from '../asking/selection.ts';
 import { type Counts, countsOf, type Group, groupsByRule, refusalsIn } from './evidence.ts';
 import { eachAlike, perReading, samePeople } from './history.ts';
+import { mayMatch } from './may-match.ts';
 
 const MOST_SUSPECTS = 200;
 
@@ -73,14 +73,8 @@ async function countRuns(
     fence: refusing(reading, asks, 'ask')[0]?.text,
   }));
 
-  // Few calls have the words of any rule, and only those are worth reading.
   const tools = new Set(suspects.flatMap(({ rule }) => toolsOf(rule)).concat(fences.length > 0 ? BASH : []));
-  const patterns = [
-    ...new Set(suspects.map(({ rule }) => `*${wordsOf(rule)}*`)),
-    ...fences.map((fence) => `*${fence.slice(BASH.length + 1, -1)}`),
-  ].map((pattern) => pattern.split('*'));
-  const isWanted = ({ command, subject }: AlikeCalls) =>
-    patterns.some((pieces) => matchesPieces(pieces, command ?? subject ?? ''));
+  const isWanted = mayMatch([...asks.rules, ...suspects.map(({ rule }) => parseRule(rule.rule, 'deny'))]);
   const ran = where(where(samePeople(selection), 'decision', 'accept'), 'tool_name', ...tools);
   const count = ({ traits, calls }: AlikeCalls, reading: Parameters<typeof matchesIn>[0]) => {
     const { rules, fence } = matchesIn(reading, null);
@@ -93,7 +87,3 @@ async function countRuns(
 
 const toolsOf = ({ tool }: PossibleRule) =>
   ({ Read: ['Read', 'Grep', 'Glob'], Edit: ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'] })[tool] ?? [tool];
-
-/** What the text of every call that a rule matches has. */
-const wordsOf = ({ start }: PossibleRule) =>
-  start.endsWith('/') ? (start.split('/').at(-2) as string) : start.trim().split(' ', 2).join(' ');

@@ -17,7 +17,10 @@ const Row = Type.Object({
   fences: Type.Array(Type.String()),
   blocked: Type.Integer({ description: 'A call that needs several rules is under each' }),
   examples: Type.Array(Type.String()),
-  approvals: Type.Integer({ description: 'By people, of the calls that the rule covers' }),
+  approvals: nullable(
+    Type.Integer(),
+    'By people, of the calls that the rule covers; null for one that is never proposed',
+  ),
   explanation: nullable(Type.String(), 'Why the rule is not proposed; null if it is'),
 });
 
@@ -86,14 +89,15 @@ export async function unattended(
     );
     for (const rule of new Set(isCovered ? best : lacking)) {
       const shortfall = weighed.get(rule.rule)?.shortfall ?? 'too_few_prompts';
-      const why = rule.danger ? WITHHELD[rule.danger] : barrier ? BARRIERS[barrier] : SHORTFALLS[shortfall];
+      const danger = rule === ACCEPT_EDITS ? 'mode' : rule.danger;
+      const why = danger ? WITHHELD[danger] : barrier ? BARRIERS[barrier] : SHORTFALLS[shortfall];
       const key = `${isCovered} ${rule.rule}`;
       const row = rows.get(key) ?? {
         rule: rule.rule,
         fences: [...rule.fences],
         blocked: 0,
         examples: [],
-        approvals: approvalsOf(rule),
+        approvals: danger ? null : approvalsOf(rule),
         explanation: isCovered ? null : why,
       };
       rows.set(key, row);

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { wordsOf } from '../../shell/words-of.ts';
 import { matchesPieces } from '../rules/wildcard.ts';
 import { below, isKnown, type Place } from '../tools/place.ts';
@@ -26,7 +27,16 @@ export function folderRules({ tool, text, place }: Need & { place: Place }, mode
   const [anchor, rest] = anchored(text, place);
   const folders = rest.split('/').slice(0, -1).slice(0, DEEPEST);
   const plain = folders.findIndex((name) => !/^[\p{L}\p{N}_.@+-]{1,80}$/u.test(name));
-  return folders.slice(0, plain < 0 ? undefined : plain).flatMap((_, at) => {
+  const usable = folders.slice(0, plain < 0 ? undefined : plain).join('/');
+  return usable ? known.memo(JSON.stringify([tool, anchor, usable, mode === 'acceptEdits'])) : [];
+}
+
+const known = new LRUCache<string, PossibleRule[]>({ max: 2000, memoMethod: rulesAlong });
+
+function rulesAlong(key: string): PossibleRule[] {
+  const [tool, anchor, path, acceptsEdits] = JSON.parse(key) as [string, string, string, boolean];
+  const folders = path.split('/');
+  return folders.flatMap((_, at) => {
     const names = folders.slice(0, at + 1);
     const start = `${anchor}${names.join('/')}/`;
     const fencesFor = (...tools: string[]) =>
@@ -43,7 +53,7 @@ export function folderRules({ tool, text, place }: Need & { place: Place }, mode
           ? 'It changes any file there but the usual secrets. Beside a rule that runs repository code, Claude can run what it wrote.'
           : 'It reads any file there but the usual secrets.',
     };
-    if (!anchor || (tool === 'Edit' && mode !== 'acceptEdits')) return rule;
+    if (!anchor || (tool === 'Edit' && !acceptsEdits)) return rule;
     const directory = {
       ...folder,
       rule: `${DIRECTORY}${start.replace(/^\/|\/$/g, '')}`,

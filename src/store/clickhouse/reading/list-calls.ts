@@ -46,7 +46,7 @@ export async function* streamCalls(source: CallSource, selection: Selection): As
   }
 }
 
-async function* callWindows(source: CallSource, selection: Selection, most: number, descending: boolean) {
+export async function* callWindows(source: CallSource, selection: Selection, most: number, descending: boolean) {
   const within = ({ from, to }: Range) => ({ ...selection, from, to });
   const where = (range: Range) => factsWhere(source.generation, within(range));
   for await (const range of windows(source.connection, { table: 'calls', where, most, descending }, selection)) {

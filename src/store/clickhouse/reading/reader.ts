@@ -11,8 +11,9 @@ import { readRoster } from '../roster.ts';
 import { readState, type State, underOneState } from '../state.ts';
 import { readLasting } from '../upkeep/lasting.ts';
 import { inspect } from '../upkeep/migrate.ts';
+import { alikeCalls } from './alike-calls.ts';
 import { allOf } from './conditions.ts';
-import { listCalls, streamCalls } from './list-calls.ts';
+import { type CallSource, listCalls, streamCalls } from './list-calls.ts';
 import { listSenders, listSessions } from './list-sessions.ts';
 import { listRequests, tallyUsage } from './read-usage.ts';
 import { summarise } from './summary.ts';
@@ -37,6 +38,15 @@ export async function openClickHouseReader(address: ClickHouseAddress): Promise<
     teamOf: teamsBy(await readRoster(connection)),
   });
 
+  async function* scan<T>(selection: Selection, read: (source: CallSource, selection: Selection) => AsyncIterable<T>) {
+    const state = await readState(connection);
+    yield* read(await source(state), kept(selection, state));
+    const { generation, watermark } = await readState(connection);
+    if (generation.id !== state.generation.id || watermark > kept(selection, state).from) {
+      throw new Problem('unavailable', 'a rebuild or retention changed the calls while they were read; ask again');
+    }
+  }
+
   return {
     tallyCalls: (selection, grouping) => read((state) => tallyCalls(connection, state, selection, grouping)),
     tallyUsage: (selection, grouping) => read((state) => tallyUsage(connection, state, selection, grouping)),
@@ -53,14 +63,8 @@ export async function openClickHouseReader(address: ClickHouseAddress): Promise<
     roster: () => readRoster(connection),
     watermark: async () => (await readState(connection)).watermark,
 
-    async *scanCalls(selection: Selection) {
-      const state = await readState(connection);
-      yield* streamCalls(await source(state), kept(selection, state));
-      const { generation, watermark } = await readState(connection);
-      if (generation.id !== state.generation.id || watermark > kept(selection, state).from) {
-        throw new Problem('unavailable', 'a rebuild or retention changed the calls while they were read; ask again');
-      }
-    },
+    scanCalls: (selection) => scan(selection, streamCalls),
+    scanAlike: (selection, withDurations = false) => scan(selection, (...args) => alikeCalls(...args, withDurations)),
 
     async *archive({ from, to }, only) {
       if (only?.names?.length === 0) return;

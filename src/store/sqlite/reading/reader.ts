@@ -25,6 +25,7 @@ import { backUp } from '../upkeep/back-up.ts';
 import { chunksIn } from '../upkeep/edit-archive.ts';
 import { readLasting } from '../upkeep/lasting.ts';
 import { readChunk } from '../writing/archive.ts';
+import { alikeCalls } from './alike-calls.ts';
 import { allOf, rowConditions } from './conditions.ts';
 import { listCalls, scanCalls } from './list-calls.ts';
 import { listSenders, listSessions } from './list-sessions.ts';
@@ -62,6 +63,10 @@ export class SqliteReader implements StoreReader {
     return this.#stream((connection) =>
       scanCalls(connection, this.#lookups, teamsBy(this.#roster()), this.#kept(selection)),
     );
+  }
+
+  scanAlike(selection: Selection, withDurations = false) {
+    return this.#stream((connection) => alikeCalls(connection, this.#lookups, this.#kept(selection), withDurations));
   }
 
   async requests(selection: Selection, limit: number) {

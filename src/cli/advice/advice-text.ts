@@ -1,6 +1,6 @@
-import type { Advice } from '../insights/advice/advice.ts';
-import { counted, formatCount, formatDuration, formatRate, UNKNOWN } from '../insights/rows/in-words.ts';
-import { cut, printable, type Section, sections } from './terminal.ts';
+import type { Advice } from '../../insights/advice/advice.ts';
+import { counted, formatCount, formatDuration, formatRate, UNKNOWN } from '../../insights/rows/in-words.ts';
+import { cut, printable, type Section, sections } from '../terminal.ts';
 
 const MOST_ASIDE = 8;
 
@@ -17,7 +17,7 @@ export function savingText({
 }
 
 /** Advice for a terminal: the rules first, then what was left out and why. */
-export function adviceText(advice: Advice): string {
+export function adviceText(advice: Advice, isBrief = false): string {
   const { rows, removed, total, all_tools, command_text } = advice;
   if (all_tools.calls === 0) return 'No calls match. `toolscope doctor` says why figures are missing.';
   const upTo = removed.is_upper_bound ? 'up to ' : '';
@@ -27,10 +27,10 @@ export function adviceText(advice: Advice): string {
       : all_tools.prompts === 0
         ? 'Nobody was prompted, so there is no prompt to end.'
         : `No rule is proposed for ${counted(all_tools.prompts, 'prompt')}.${total.prompts > 0 ? ` Of those for Bash, ${formatRate(command_text.prompt_share)} have command text.` : ''}`;
+  const rules = [headline, sections(proposed(advice)), ...rows.map(details), exposures(advice)];
+  if (isBrief) return `${rules.filter(Boolean).join('\n\n')}\n`;
   const paragraphs = [
-    headline,
-    sections(proposed(advice)),
-    ...rows.map(details),
+    ...rules,
     rows.length > 0 &&
       [
         'In auto mode, each of these rules skips the classifier.',
@@ -79,10 +79,9 @@ function proposed({ rows, thresholds: { personal } }: Advice): Section {
 }
 
 /** Nothing for an exact command that was never refused: its row says all. */
-function details({ rule, exposes, examples, refused_examples, added_prompts }: Advice['rows'][number]): string {
+function details({ rule, examples, refused_examples, added_prompts }: Advice['rows'][number]): string {
   const lines = [
-    ...(rule.startsWith('Bash(') ? [] : [`exposes   ${exposes}`]),
-    ...(rule.endsWith('*)') ? examples.slice(0, 2).map((command) => `approved  ${cut(command)}`) : []),
+    ...(rule.endsWith(' *)') ? examples.slice(0, 1).map((command) => `approved  ${cut(command)}`) : []),
     ...refused_examples.map(
       ({ command, refused_by, time }) => `refused   ${cut(command)}  (${refused_by}, ${time.slice(0, 10)})`,
     ),
@@ -91,22 +90,35 @@ function details({ rule, exposes, examples, refused_examples, added_prompts }: A
   return lines.length > 0 ? [rule, ...lines.map((line) => `  ${line}`)].map(printable).join('\n') : '';
 }
 
+/** What the rules for other tools let Claude do, each sentence once. */
+function exposures({ rows }: Advice): string {
+  const others = rows.filter(({ rule }) => !rule.startsWith('Bash('));
+  return [...new Set(others.map(({ exposes }) => exposes))]
+    .map((sentence) => {
+      const rules = others.filter(({ exposes }) => exposes === sentence).map(({ rule }) => rule);
+      return `${printable(rules.join(', '))}\n  ${sentence}`;
+    })
+    .join('\n');
+}
+
 function unattendedText({ unattended: { blocked, unblocked, rows } }: Advice): string {
   if (blocked === 0) return '';
   const remedy =
     unblocked > 0 ? ` Rules that people's answers support would let up to ${formatCount(unblocked)} run.` : '';
   const table = sections({
     titles: ['unattended runs need', '>refused', '>approved by people', ''],
-    rows: rows.map((row) => [
-      cut(row.rule),
-      formatCount(row.blocked),
-      formatCount(row.approvals),
-      row.explanation
-        ? `not proposed: ${row.explanation}`
-        : `proposed${row.fences.length > 0 ? `, with ${counted(row.fences.length, 'ask rule')}` : ''}`,
-    ]),
+    rows: rows
+      .slice(0, MOST_ASIDE)
+      .map((row) => [
+        cut(row.rule),
+        formatCount(row.blocked),
+        formatCount(row.approvals),
+        row.explanation
+          ? `not proposed: ${row.explanation}`
+          : `proposed${row.fences.length > 0 ? `, with ${counted(row.fences.length, 'ask rule')}` : ''}`,
+      ]),
   });
-  const next = unblocked > 0 && '`--format unattended` prints the proposed ones as settings.';
+  const next = unblocked > 0 && '`--format unattended` prints all that are proposed, as settings.';
   return [`Runs with nobody to ask were refused ${counted(blocked, 'call')}.${remedy}`, table, next]
     .filter(Boolean)
     .join('\n');

@@ -1,8 +1,8 @@
-import type { Replay } from '../insights/advice/replay.ts';
-import type { Simulation } from '../insights/advice/simulate.ts';
-import { counted, formatCount, formatDuration, UNKNOWN } from '../insights/rows/in-words.ts';
+import type { Replay } from '../../insights/advice/replay.ts';
+import type { Simulation } from '../../insights/advice/simulate.ts';
+import { counted, formatCount, formatDuration, UNKNOWN } from '../../insights/rows/in-words.ts';
+import { cut, type Section, sections } from '../terminal.ts';
 import { savingText } from './advice-text.ts';
-import { cut, type Section, sections } from './terminal.ts';
 
 const MOST_CAUSES = 10;
 

@@ -1,0 +1,37 @@
+import type { Rule } from '../../permissions/rules/rule.ts';
+import { names } from '../../permissions/rules/rule-list.ts';
+import type { AlikeCalls } from '../../store/alike-calls.ts';
+
+/** With more rules than this, trying each costs more than reading the call. */
+const MOST_TRIED = 300;
+
+/**
+ * Whether any of some rules could match a call, told without reading it: a match has every literal word of the pattern
+ * somewhere in its text. It errs only towards yes.
+ */
+export function mayMatch(rules: readonly Rule[]): (calls: AlikeCalls) => boolean {
+  if (rules.length > MOST_TRIED) return () => true;
+  const wholeTools = rules.filter(({ pattern }) => !pattern).map(({ tool }) => tool);
+  const patterns = rules.filter(({ pattern }) => pattern).map(({ text, tool }) => ({ tool, words: wordsIn(text) }));
+  return ({ traits: { tool_name }, command, subject, cwd }) => {
+    const tool = tool_name === 'Task' ? 'Agent' : (tool_name ?? '');
+    if (wholeTools.some((name) => name === 'Read' || names(name, tool))) return true;
+    const raw = command ?? subject;
+    if (raw === null) return false;
+    // Aliases, escapes and a home's name can all spell a word that is not there.
+    if (tool === 'PowerShell' || /\$'|~|\$HOME/.test(raw)) return true;
+    const text = `${raw.replace(/['"]|\\\n?/g, '')} ${cwd ?? ''}`.toLowerCase();
+    return patterns.some(
+      (each) => (each.tool !== 'Bash' || tool === 'Bash') && each.words.every((word) => text.includes(word)),
+    );
+  };
+}
+
+const wordsIn = (rule: string): string[] =>
+  rule
+    .slice(rule.indexOf('(') + 1, -1)
+    .toLowerCase()
+    .replace(/^domain:|\[.*\]/g, ' ')
+    .split(/[^\w-]+/)
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length);
