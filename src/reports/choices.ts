@@ -3,6 +3,7 @@ import Type from 'typebox';
 import { USAGE_AMOUNTS } from '../calls/usage.ts';
 import { MEASURE_COLUMNS } from '../insights/rows/call-measures.ts';
 import { RISK_NAMES } from '../shell/programs/entry.ts';
+import { BASH } from '../shell/shell-tools.ts';
 
 export const FORMATS = ['html', 'markdown', 'csv', 'json'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -17,12 +18,12 @@ export const Title = Type.String({
 export const USAGE_MEASURES = ['requests', ...USAGE_AMOUNTS] as const;
 export const MEASURE_NAMES = [...MEASURE_COLUMNS, 'mixup_rate', ...USAGE_MEASURES];
 
-const BASH = { tool_name: ['Bash'], environment: ['local'] };
+const LOCAL_BASH = { tool_name: [BASH], environment: ['local'] };
 
 export const PRESETS = {
   unparsed_share_jump: { measure: 'unparsed_share', rise_factor: 2 },
-  failure_rate_jump: { measure: 'failure_rate', rise_factor: 2, group_by: 'bash_command_class', filters: BASH },
-  blocked_rate_jump: { measure: 'blocked_rate', rise_factor: 2, group_by: 'bash_command_class', filters: BASH },
+  failure_rate_jump: { measure: 'failure_rate', rise_factor: 2, group_by: 'bash_command_class', filters: LOCAL_BASH },
+  blocked_rate_jump: { measure: 'blocked_rate', rise_factor: 2, group_by: 'bash_command_class', filters: LOCAL_BASH },
   time_lost_jump: { measure: 'lost_ms', rise_factor: 2, group_by: 'team', window: '7d' },
   new_class: { measure: 'new_class', above: 0, group_by: 'bash_command_class', min_sample: 30 },
   bypass_permissions: { measure: 'bypass_calls', above: 0 },

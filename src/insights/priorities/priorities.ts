@@ -1,6 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
 import { RISKS, type Risk } from '../../shell/programs/entry.ts';
+import { BASH } from '../../shell/shell-tools.ts';
 import { localCalls } from '../advice/history.ts';
 import { totalsOf } from '../advice/saving.ts';
 import { retentionWarnings } from '../asking/grouping.ts';
@@ -36,7 +37,7 @@ export type Finding = Static<typeof Finding>;
 type Figures = Evidence & Record<'total' | 'all_tools', Measures>;
 
 export const RAN_UNASKED = { decision: ['accept'], decided_by: ['classifier', 'hook', 'config'] };
-const BASH_CALLS = { tool_name: ['Bash'], environment: ['local'] };
+const BASH_CALLS = { tool_name: [BASH], environment: ['local'] };
 
 /** The gravest first. The other risks are part of many a day's work, and so come after what saves time. */
 const GRAVE: readonly string[] = [

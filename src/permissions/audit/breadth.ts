@@ -1,6 +1,7 @@
 import { meaningOf } from '../../shell/meaning/meaning-of.ts';
 import { holdsSecrets } from '../../shell/meaning/risky-paths.ts';
 import { RISKS } from '../../shell/programs/entry.ts';
+import { BASH, SHELL_TOOLS } from '../../shell/shell-tools.ts';
 import { allowing, judge, readCall } from '../judge.ts';
 import { familyOf } from '../proposals/family-of.ts';
 import type { Rule } from '../rules/rule.ts';
@@ -8,7 +9,6 @@ import type { RuleSet } from '../rules/rule-set.ts';
 import { ANYTHING, type ToolCall } from '../tools/tool.ts';
 
 const RUNS_CODE = 'Runs any code';
-const SHELLS = ['Bash', 'PowerShell'];
 
 /** Commands that a wide rule may let through. They are only ever judged. */
 const RUNNING_CODE = `bash -c code, sh -c code, python -c code, python3 -c code, node -e code, npx package, npm exec package, npm install package,
@@ -28,12 +28,12 @@ interface Example extends ToolCall {
 }
 
 const riskOf = (tool: string, command: string) => {
-  const [risk] = meaningOf(command, tool === 'Bash' ? 'bash' : 'powershell').risks ?? [];
+  const [risk] = meaningOf(command, tool === BASH ? 'bash' : 'powershell').risks ?? [];
   return risk && RISKS[risk];
 };
 
 const examples = (): Example[] => [
-  ...SHELLS.flatMap((tool) => [
+  ...SHELL_TOOLS.flatMap((tool) => [
     ...listed(RUNNING_CODE).map((text) => ({ tool, text, does: RUNS_CODE })),
     ...listed(RISKY).flatMap((text) => [riskOf(tool, text) ?? []].flat().map((does) => ({ tool, text, does }))),
   ]),
@@ -55,7 +55,7 @@ function ownExample({ tool, pattern }: Rule): Example | undefined {
     const text = first.text.replace(first.place.home, '~');
     return holdsSecrets(text) ? { tool: 'Read', text, does: RISKS.reads_secrets } : undefined;
   }
-  if (!SHELLS.includes(tool)) return undefined;
+  if (!SHELL_TOOLS.includes(tool)) return undefined;
   const open = all.find(({ text }) => text.includes(ANYTHING));
   const text = (open ?? first).text.replaceAll(ANYTHING, 'anything');
   const risk = riskOf(tool, text);

@@ -1,3 +1,4 @@
+import { BASH } from '../../shell/shell-tools.ts';
 import { FILE_TOOLS } from '../tools/files.ts';
 import { type Fault, type ListName, meant, type Pattern } from '../tools/tool.ts';
 import { TOOLS, toolOf } from '../tools/tools.ts';
@@ -37,7 +38,7 @@ export function parseRule(text: string, list: ListName, layer = 'settings'): Rul
   }
   if (content === '*') return name in FILE_TOOLS && list === 'allow' ? { ...rule, isConfined: true } : rule;
   // Every command has a description.
-  if (name === 'Bash' && key === 'description' && value === '*') return rule;
+  if (name === BASH && key === 'description' && value === '*') return rule;
   const input =
     key && (tool.input === 'command' ? SHELL_INPUT.test(key) : key !== 'domain')
       ? { input: { name: key, pieces: value.split('*') } }

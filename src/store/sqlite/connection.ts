@@ -1,11 +1,12 @@
 import type Driver from 'better-sqlite3';
-import { Kysely, type RawBuilder, SqliteDialect } from 'kysely';
+import { type Compilable, type CompiledQuery, Kysely, type RawBuilder, SqliteDialect } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { JOIN_SETTING_NAMES, type JoinSettings } from '../../calls/call.ts';
 import { Problem } from '../../runtime/problem.ts';
 import { Deadline } from '../deadline.ts';
 import { FAULTS } from '../faults.ts';
 import { Database } from './driver.ts';
+import type { Tables } from './format/tables.ts';
 
 /** How long a statement waits for another process's lock. Exporters give up after 10 s. */
 const BUSY_TIMEOUT_MS = 2000;
@@ -29,7 +30,7 @@ export function explain(error: unknown, subject = 'the database'): unknown {
 /** One connection, with its prepared statements. Kysely builds the SQL; it runs synchronously, inside one transaction. */
 export class Connection {
   readonly db: Driver.Database;
-  readonly kysely: Kysely<unknown>;
+  readonly kysely: Kysely<Tables>;
   readonly deadline = new Deadline();
   readonly #fixed = new Map<string, Driver.Statement>();
   readonly #raw = new Map<string, Driver.Statement>();
@@ -60,20 +61,31 @@ export class Connection {
     return statement.get(...parameters) as Row | undefined;
   }
 
+  /** The rows of a query from Kysely's builder. */
+  select<Row>(build: (db: Kysely<Tables>) => Compilable<Row>): Row[] {
+    const [statement, parameters] = this.#prepared(build(this.kysely).compile());
+    return statement.raw(false).all(parameters) as Row[];
+  }
+
+  change(build: (db: Kysely<Tables>) => Compilable): void {
+    const [statement, parameters] = this.#prepared(build(this.kysely).compile());
+    statement.run(parameters);
+  }
+
   /** Rows as objects. */
   all<Row>(query: RawBuilder<unknown>): Row[] {
-    const [statement, parameters] = this.#compile(query);
+    const [statement, parameters] = this.#prepared(query.compile(this.kysely));
     return statement.raw(false).all(parameters) as Row[];
   }
 
   /** Rows as arrays, which is about twice as fast. */
   arrays<Row extends unknown[]>(query: RawBuilder<unknown>): Row[] {
-    const [statement, parameters] = this.#compile(query);
+    const [statement, parameters] = this.#prepared(query.compile(this.kysely));
     return statement.raw(true).all(parameters) as Row[];
   }
 
   iterate<Row extends unknown[]>(query: RawBuilder<unknown>): IterableIterator<Row> {
-    const [statement, parameters] = this.#compile(query);
+    const [statement, parameters] = this.#prepared(query.compile(this.kysely));
     return statement.raw(true).iterate(parameters) as IterableIterator<Row>;
   }
 
@@ -89,9 +101,8 @@ export class Connection {
     this.prepare('INSERT OR REPLACE INTO settings VALUES (?, ?)').run(name, value);
   }
 
-  #compile(query: RawBuilder<unknown>): [Driver.Statement, readonly unknown[]] {
+  #prepared({ sql, parameters }: CompiledQuery): [Driver.Statement, readonly unknown[]] {
     this.deadline.check();
-    const { sql, parameters } = query.compile(this.kysely);
     let statement = this.#built.get(sql);
     if (!statement || statement.busy) {
       statement = this.db.prepare(sql);

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import { ALL_TIME, type Lasting } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
 import { holdsEarlierRecords, retentionMidway } from '../../refused-entries.ts';
@@ -18,7 +17,7 @@ export function readLasting(connection: Connection): Lasting {
       groups: decompress(groups).toString(),
       tallies: decompress(tallies),
     })),
-    documents: connection.all(sql`SELECT kind, id, body FROM documents`),
+    documents: connection.select((db) => db.selectFrom('documents').selectAll()),
   };
 }
 
@@ -29,10 +28,8 @@ export function restore(connection: Connection, { watermark, sealedDays, documen
     connection.set('watermark', watermark);
   }
   for (const { day, groups, tallies } of sealedDays) {
-    connection
-      .prepare('INSERT OR IGNORE INTO sealed_days (day, groups, tallies) VALUES (?, ?, ?)')
-      .run(day, compress(Buffer.from(groups)), compress(tallies));
+    const packed = { day, groups: compress(Buffer.from(groups)), tallies: compress(tallies) };
+    connection.change((db) => db.insertInto('sealed_days').orIgnore().values(packed));
   }
-  for (const { kind, id, body } of documents)
-    connection.prepare('INSERT OR IGNORE INTO documents VALUES (?, ?, ?)').run(kind, id, body);
+  for (const document of documents) connection.change((db) => db.insertInto('documents').orIgnore().values(document));
 }

@@ -96,10 +96,10 @@ function recognise(
 }
 
 function deriveSlice(connection: Connection, lookups: Lookups, slice: readonly Fresh[]): string[] {
-  const facts = slice.map(({ open, entry }) => open.entries.facts(entry));
-  const { refused, stale } = derive(connection, lookups, facts);
+  const values = slice.map(({ open, entry }) => open.entries.values(entry));
+  const { refused, stale } = derive(connection, lookups, values);
   if (refused.size === 0) return stale;
-  for (const [index, each] of facts.entries()) {
+  for (const [index, each] of values.entries()) {
     if (!refused.has(each)) continue;
     const { open, entry } = slice[index] as Fresh;
     reject(open.rejected, TOO_MANY_PARTS);

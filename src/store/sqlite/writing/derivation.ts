@@ -5,7 +5,7 @@ import { DAY } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import { CallJoiner } from './call-joiner.ts';
-import type { Facts } from './packed-entries.ts';
+import type { EntryValues } from './packed-entries.ts';
 import { SessionWriter } from './session-writer.ts';
 import { StaleHours } from './stale-hours.ts';
 import { UsageWriter } from './usage-writer.ts';
@@ -16,11 +16,11 @@ import { UsageWriter } from './usage-writer.ts';
  * Origins name people, and retention keeps each until the latest day that it was saved with. So entries from a clock
  * that is far ahead are saved apart, where they prolong no one else's.
  */
-export function derive(connection: Connection, lookups: Lookups, entries: readonly Facts[]) {
+export function derive(connection: Connection, lookups: Lookups, entries: readonly EntryValues[]) {
   const horizon = Date.now() + DAY;
   const ahead = entries.filter(({ time }) => time > horizon);
   const groups = ahead.length === 0 ? [entries] : [entries.filter(({ time }) => time <= horizon), ahead];
-  const refused = new Set<Facts>();
+  const refused = new Set<EntryValues>();
   const stale = groups.flatMap((group) => {
     const derivation = new Derivation(connection, lookups);
     for (const entry of derivation.add(group)) refused.add(entry);
@@ -48,8 +48,8 @@ export class Derivation {
   }
 
   /** Returns the entries that were refused, because their call has too many parts. */
-  add(entries: readonly Facts[]): Set<Facts> {
-    const refused = new Set<Facts>();
+  add(entries: readonly EntryValues[]): Set<EntryValues> {
+    const refused = new Set<EntryValues>();
     // Tool spans go first, so that their children in the same batch need not be stored to wait for them.
     for (const isToolPass of [true, false]) {
       for (const entry of entries) {
@@ -65,7 +65,7 @@ export class Derivation {
     return refused;
   }
 
-  #isSealed({ session }: Facts, { part, key }: AddressedPart): boolean {
+  #isSealed({ session }: EntryValues, { part, key }: AddressedPart): boolean {
     if (!isSdkPart(part) || this.#connection.setting('watermark') === 0) return false;
     const { kind, idOf } = SEALED_SDK_CALL;
     return (

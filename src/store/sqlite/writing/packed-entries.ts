@@ -5,7 +5,7 @@ import { blankRows } from '../../../runtime/blank-row.ts';
 import type { Entry } from '../../../sources/entry.ts';
 
 /** What the derived tables take from an entry. */
-export type Facts = Omit<Entry, 'signal' | 'name' | 'source' | 'bytes'>;
+export type EntryValues = Omit<Entry, 'signal' | 'name' | 'source' | 'bytes'>;
 
 /** Entries on their way to the writer's thread. Copying them there as objects would cost more than storing them. */
 export interface PackedEntries {
@@ -34,7 +34,7 @@ export class EntryPacker {
   readonly #origins = new Map<Origin, number>();
   readonly #keys: Partial<Record<Shape, string[]>> = {};
 
-  add({ time, fingerprint, series, origin, session, parts, usage }: Facts): void {
+  add({ time, fingerprint, series, origin, session, parts, usage }: EntryValues): void {
     this.#starts.push(this.#length);
     this.#number(time).#number(fingerprint).#text(session).#number(series).#origin(origin).#number(parts.length);
     for (const { part, key, parent, span } of parts) this.#text(key).#once(parent).#once(span).#object('part', part);
@@ -127,7 +127,7 @@ export class EntryUnpacker {
     return this.#seek(entry, 2).#text();
   }
 
-  facts(entry: number): Facts {
+  values(entry: number): EntryValues {
     const time = this.time(entry);
     const fingerprint = this.#next();
     const session = this.#text();

@@ -1,7 +1,7 @@
 import { type Origin, originKey } from '../../../calls/origin.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
-import type { Facts } from './packed-entries.ts';
+import type { EntryValues } from './packed-entries.ts';
 
 interface Session {
   id: number;
@@ -27,7 +27,7 @@ export class SessionWriter {
   }
 
   /** The number of the entry's session, or 0. */
-  add(entry: Facts): number {
+  add(entry: EntryValues): number {
     const { session: name, time } = entry;
     if (name === null) return 0;
     const session = this.#sessions.get(name) ?? this.#open(name, entry);
@@ -57,7 +57,7 @@ export class SessionWriter {
   }
 
   /** See `StoredSession.origin`. */
-  #hasBetterOrigin({ origin, time }: Facts, session: Session): boolean {
+  #hasBetterOrigin({ origin, time }: EntryValues, session: Session): boolean {
     const lacks = ({ user, repository }: Origin) => 2 * Number(user === null) + Number(repository === null);
     if (time > session.origin_time && session.lacks === 0) return false;
     const known = this.#lookups.origins.get(session.origin);
@@ -66,7 +66,7 @@ export class SessionWriter {
     return lead > 0 || (lead === 0 && originKey(origin) < originKey(known));
   }
 
-  #open(name: string, { origin, time }: Facts): Session {
+  #open(name: string, { origin, time }: EntryValues): Session {
     const fields = 'id, origin, coalesce(origin_time, first_time) AS origin_time, first_time, last_time';
     const session =
       this.#connection.prepare<Session>(`SELECT ${fields} FROM sessions WHERE session_id = ?`).get(name) ??

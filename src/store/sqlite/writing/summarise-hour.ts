@@ -21,19 +21,25 @@ export function summariseHour(connection: Connection, facts: FactTable, hour: nu
   const rows = connection.arrays(
     queryFile('sqlite/figures', { columns: sql.join(columns), facts: sql.table(facts), where }),
   );
-  connection.prepare('DELETE FROM stale_hours WHERE facts = ? AND hour = ?').run(facts, hour);
-  connection.prepare('DELETE FROM blocks WHERE facts = ? AND hour = ?').run(facts, hour);
+  for (const table of ['stale_hours', 'blocks'] as const) {
+    connection.change((db) => db.deleteFrom(table).where((eb) => eb.and({ facts, hour })));
+  }
   if (rows.length > 0) {
     const block = toColumns(rows, columns.length);
-    connection
-      .prepare('INSERT INTO blocks VALUES (?, ?, ?, ?, ?)')
-      .run(facts, hour, originsIn(block), encodeBlock(block, hour * HOUR), columnsOf(facts).join());
+    const stored = {
+      origins: originsIn(block),
+      body: encodeBlock(block, hour * HOUR),
+      columns: columnsOf(facts).join(),
+    };
+    connection.change((db) => db.insertInto('blocks').values({ facts, hour, ...stored }));
   }
   if (facts !== 'calls') return;
 
   const day = Math.floor(hour / 24);
   const week = day - (day % WEEK);
-  connection.prepare('DELETE FROM rollups WHERE (day, days) IN (VALUES (?, 1), (?, ?))').run(day, week, WEEK);
+  connection.change((db) =>
+    db.deleteFrom('rollups').where((eb) => eb.or([eb.and({ day, days: 1 }), eb.and({ day: week, days: WEEK })])),
+  );
   if (!rollUp(connection, day, 1)) return;
   // A week waits until a later one has begun, so that it is not made again for every call.
   for (const start of [week - WEEK, week]) {
@@ -54,10 +60,10 @@ function rollUp(connection: Connection, day: number, days: number): boolean {
   const groups = tallyDay(connection, day, ROLLUP_DIMENSIONS, days);
   if (groups.length === 0 || groups.length > MOST_ROLLUP_GROUPS) return false;
   const rollup = encodeRollup(groups, ROLLUP_DIMENSIONS);
-  connection.prepare('INSERT INTO rollups VALUES (?, ?, ?, ?)').run(day, days, rollup.groups, rollup.tallies);
+  connection.change((db) => db.insertInto('rollups').values({ day, days, ...rollup }));
   return true;
 }
 
 export function staleHours(connection: Connection): { facts: FactTable; hour: number }[] {
-  return connection.prepare<{ facts: FactTable; hour: number }>('SELECT facts, hour FROM stale_hours').all();
+  return connection.select((db) => db.selectFrom('stale_hours').selectAll());
 }

@@ -13,7 +13,7 @@ import {
 } from '../../../calls/usage.ts';
 import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
-import type { Facts } from './packed-entries.ts';
+import type { EntryValues } from './packed-entries.ts';
 import type { StaleHours } from './stale-hours.ts';
 
 /** `scope` is the session's number or, without a session, the `personScope`. */
@@ -57,7 +57,7 @@ export class UsageWriter {
     this.#stale = stale;
   }
 
-  add(session: number, entry: Facts, usage: Usage): void {
+  add(session: number, entry: EntryValues, usage: Usage): void {
     const id = unmatchedId(usage, entry);
     const origin = this.#lookups.originId(entry.origin);
     const scope = session || personScope(entry.origin.user);
