@@ -117,7 +117,10 @@ test('dropping the ignored, shadowed and redundant rules changes no outcome', ()
       ask: some(rule, 8),
       deny: some(rule, 8),
     });
-    const rules = rulesOf({ user: layer(), project: layer() });
+    const rules = rulesOf({
+      user: layer(),
+      project: { ...layer(), additionalDirectories: some('‹../other|~/notes›', 1) },
+    });
     const { findingsOf } = examine(rules);
     const isNeedless = ({ code }) => ['ignored', 'shadowed', 'redundant'].includes(code);
     const fewer = withRules(

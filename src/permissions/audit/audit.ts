@@ -132,13 +132,8 @@ export function examine(rules: RuleSet) {
     };
     const next = new Map(rules.all.map((rule) => [rule, mended(rule)]));
     // A rule that a dropped one covered is needed again.
-    const needless = coveredIn(
-      withRules(
-        [...next.values()].filter((rule) => rule !== undefined),
-        rules,
-      ),
-      reaches,
-    );
+    const left = [...next.values()].filter((rule) => rule !== undefined);
+    const needless = coveredIn(withRules(left, rules), reaches);
     for (const [rule, kept] of next) if (kept && needless.has(kept)) next.set(rule, undefined);
     return next;
   }

@@ -32,15 +32,21 @@ export function coveredIn(rules: RuleSet, counts: (wide: Rule, narrow: Rule) => 
 
 const isOfPaths = ({ tool, pattern }: Rule) => pattern !== undefined && (tool === 'Read' || tool === 'Edit');
 
+const isOfLayer = (rule: Rule) => isOfPaths(rule) && /^\w+\(\/[^/]/.test(rule.text);
+
 /** The rules of a list that match every call that this one does. */
 function including(rule: Rule, list: RuleList): Rule[] {
-  const same = list
-    .withText(rule.text)
-    .filter((other) => other.layer === rule.layer || !/^\w+\(\/[^/]/.test(rule.text));
+  const same = list.withText(rule.text).filter((other) => other.layer === rule.layer || !isOfLayer(rule));
   // A rule for a path also governs commands and other tools, which a rule for its tool's name does not.
   const named = isOfPaths(rule) ? [] : list.naming({ tool: rule.tool }).filter((other) => isWider(other, rule));
   const [first, ...rest] = rule.input ? [] : (rule.pattern?.examples() ?? []).map((need) => list.matching(need));
-  return [...named, ...same, ...(first ?? []).filter((other) => rest.every((each) => each.includes(other)))];
+  // A relative deny or ask rule also holds in the additional directories, and one that starts with / does not.
+  const reachesAsFar = (other: Rule) => rule.list === 'allow' || isOfLayer(rule) || !isOfLayer(other);
+  return [
+    ...named,
+    ...same,
+    ...(first ?? []).filter((other) => reachesAsFar(other) && rest.every((each) => each.includes(other))),
+  ];
 }
 
 /** `mcp__db` is a server, so a name must also cover its tools. */

@@ -13,10 +13,17 @@ export class RuleList {
   readonly #byName = new Map<string, readonly Rule[]>();
   readonly #byText = new Map<string, Rule[]>();
   readonly #order: ReadonlyMap<Rule, number>;
+  readonly #naming: readonly { rule: Rule; pieces: readonly string[] }[];
+  readonly #directories: readonly string[];
 
-  constructor(rules: readonly Rule[]) {
+  /** A relative path in these rules starts in each of `directories` too. */
+  constructor(rules: readonly Rule[], directories: readonly string[] = []) {
+    this.#directories = directories;
     this.rules = rules.filter((rule) => !rule.fault);
     this.#order = new Map(this.rules.map((rule, at) => [rule, at]));
+    this.#naming = this.rules.flatMap((rule) =>
+      !rule.pattern || rule.input ? { rule, pieces: rule.tool.split('*') } : [],
+    );
     for (const rule of this.rules) {
       if (!this.#byText.get(rule.text)?.push(rule)) this.#byText.set(rule.text, [rule]);
       if (!rule.pattern) continue;
@@ -41,7 +48,7 @@ export class RuleList {
   naming({ tool, input }: ToolCall): readonly Rule[] {
     let named = this.#byName.get(tool);
     if (!named) {
-      named = this.rules.filter((rule) => (!rule.pattern || rule.input) && names(rule.tool, tool));
+      named = this.#naming.filter(({ rule, pieces }) => names(rule.tool, tool, pieces)).map(({ rule }) => rule);
       this.#byName.set(tool, named);
     }
     return named.filter((rule) => {
@@ -60,7 +67,8 @@ export class RuleList {
     const found = new Set<Rule>();
     for (const text of need.spellings) {
       for (const word of new Set([ANY_WORD, ...(toolOf(need.tool).wordsOf?.(text) ?? [text])])) {
-        for (const rule of index.get(word) ?? []) if (rule.pattern?.matches(text, need)) found.add(rule);
+        for (const rule of index.get(word) ?? [])
+          if (rule.pattern?.matches(text, need, this.#directories)) found.add(rule);
       }
     }
     const all = [...found].sort((a, b) => (this.#order.get(a) ?? 0) - (this.#order.get(b) ?? 0));
@@ -73,7 +81,7 @@ export class RuleList {
 }
 
 /** Whether the name in a rule, which may be a pattern or an MCP server, covers a tool. */
-export function names(name: string, tool: string): boolean {
+export function names(name: string, tool: string, pieces: readonly string[] = name.split('*')): boolean {
   const isServer = name.startsWith('mcp__') && !name.includes('__', 5);
-  return matchesPieces(name.split('*'), tool) || (isServer && tool.startsWith(`${name}__`));
+  return matchesPieces(pieces, tool) || (isServer && tool.startsWith(`${name}__`));
 }

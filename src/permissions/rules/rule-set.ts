@@ -43,7 +43,11 @@ export function ruleSetOf(layers: readonly Layer[]): RuleSet {
 
 /** The same settings with other rules. */
 export function withRules(all: readonly Rule[], rest: Pick<RuleSet, 'directories' | 'discarded'>): RuleSet {
-  const listOf = (name: ListName) => new RuleList(all.filter(({ list }) => list === name));
+  const listOf = (name: ListName) =>
+    new RuleList(
+      all.filter(({ list }) => list === name),
+      name === 'allow' ? [] : rest.directories,
+    );
   return { ...rest, allow: listOf('allow'), ask: listOf('ask'), deny: listOf('deny'), all };
 }
 

@@ -73,10 +73,15 @@ const pathPattern =
     // `a/**` covers `a` too. Denied or asked for, it then matches at any depth, as a name without a slash does.
     const body = rest.replace(/(?<=.)\/\*\*$/, '');
     const isRooted = !isRelative || (body !== rest && list === 'allow');
-    return globPattern(tool, isRooted && body !== '**' ? `/${body}` : body, rootIn, isRelative || anchor === '/');
+    return globPattern(tool, isRooted && body !== '**' ? `/${body}` : body, rootIn, isRelative);
   };
 
-function globPattern(tool: 'Read' | 'Edit', glob: string, rootIn: (place: Place) => string, isOfCwd: boolean): Pattern {
+function globPattern(
+  tool: 'Read' | 'Edit',
+  glob: string,
+  rootIn: (place: Place) => string,
+  isRelative: boolean,
+): Pattern {
   let compiled: ignore.Ignore | undefined;
   const covers = (root: string, path: string) => {
     const rest = below(root, path);
@@ -88,12 +93,15 @@ function globPattern(tool: 'Read' | 'Edit', glob: string, rootIn: (place: Place)
   const isAnywhere = !/\/./.test(glob);
   return {
     words: names.flatMap((name) => (/^[^*?[\\\s]+$/.test(name) ? name : (/\.\w+$/.exec(name)?.[0] ?? []))),
-    matches(path, { place = NOWHERE, isGuess }) {
+    matches(path, { place = NOWHERE, isGuess }, directories = []) {
+      if (isRelative && directories.some((folder) => covers(resolvePath(folder, place), path))) return true;
       const root = rootIn(place);
       if (!isGuess || isKnown(root) || !isKnown(path)) return covers(root, path);
       const home = homeOf(path);
       if (home && root !== place.cwd) return covers(rootIn({ ...place, home }), path);
-      return isOfCwd && [...path.matchAll(/\//g)].some(({ index }) => covers(path.slice(0, index) || '/', path));
+      return (
+        root === place.cwd && [...path.matchAll(/\//g)].some(({ index }) => covers(path.slice(0, index) || '/', path))
+      );
     },
     examples() {
       if (glob.includes('[')) return [];

@@ -58,7 +58,7 @@ export interface Reading {
 export interface Pattern {
   /** Words that every match has among its `wordsOf`. Rules are found by them. */
   readonly words: readonly string[];
-  matches(text: string, need: Need): boolean;
+  matches(text: string, need: Need, directories?: readonly string[]): boolean;
   /** A pattern that matches all of these, which have `ANYTHING` for its wildcards, matches all that this one does. */
   examples(): readonly Need[];
   /** Only a command has one: it is the whole pattern. */

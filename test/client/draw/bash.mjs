@@ -29,12 +29,18 @@ export const BASH = {
     git add ‹-A|.|‹file›› · git commit ‹-m|-am|--amend -m› ‹message› · git ‹push|push origin main|push -u origin topic|pull --rebase|fetch origin|stash|stash pop|checkout -b topic|checkout main|switch main|restore ‹file›|rebase main|reset --soft HEAD~1›
     mkdir -p ‹folder›/new · touch ‹output› · rm ‹|-f |-rf ›‹output› · cp ‹|-r ›‹file› ‹output› · mv ‹file› ‹output› · chmod +x deploy.sh · sed -i 's/‹old/new/|a/b/g›' ‹file› · ./deploy.sh staging · bash deploy.sh
     cat > ‹output› <<'EOF'↵one↵two↵EOF · echo "text" ‹>|>>› ‹output› · curl -s ‹http://localhost:3000/health|-X POST localhost:3000/a -H "Content-Type: application/json" -d '{"a":1}'› · docker ‹compose up -d|build -t web .› · gh pr create --title "Tax" --body ‹message›`,
+  rarer: lines`
+    git ‹log --oneline --decorate -15|log --stat -1 -- ‹file›|log -S total --oneline|diff --check|diff HEAD -- ‹folder›|show --stat --format=%s HEAD|shortlog -sn|describe --tags|merge-base HEAD main|rev-list --count ‹ref›|worktree list|stash show -p|reflog -5|cherry-pick a1b2c3d|add -p|commit --fixup HEAD|diff --name-status main...›
+    ls -‹ld|lS|laR|A› ‹folder›/* · cat ‹file› ‹file› · head -n 5 ‹file› ‹file› · wc ‹-c|-w› < ‹file› · nl -ba ‹file› · sort -k2 -n ‹file› · cut -d, -f1 ‹file› · basename ‹file› · realpath ‹folder› · md5sum ‹file› · xxd ‹file› · column -t ‹file›
+    grep ‹-o|-w|-F|-P|-h|-L|--color=never -n|-m1|-rIl› ‹pattern› ‹file› · find ‹folder› ‹folder› -name '*.js' ‹-print0|-exec wc -l {} +|-exec grep -l a {} \;|-empty|-prune -o -print› · printf '%s\n' a b · sed ‹-n -e 1,5p|-E 's/a+/b/'|-i.bak s/a/b/|-i '/a/d'› ‹file›
+    npm --prefix web test · npm run -s build · npx -y tsc -p . · node --test · node -p "1 + 1" · python3 -m ‹pip list|http.server 0|json.tool ‹file›› · go test -race ./... · cargo test -p cart -- --nocapture · make -n · ln -s ‹file› ‹output› · tar -tzf a.tgz · kill %1 · uname -a · whoami · type node`,
   filter: lines`head -‹20|n 5› · tail -‹30|n 20› · grep ‹|-i |-v |-E |-c ›‹pattern› · wc -l · sort · sort -u · sort ¦ uniq -c ¦ sort -rn · jq . · cut -d: -f1 · awk '{print $2}' · sed 's/a/b/' · tee ‹output› · xargs ‹wc -l|grep -l total|ls -la› · tr -d ' ' · cat · python3 -m json.tool`,
-  one: lines`‹reading› · ‹working›`,
+  one: lines`‹reading› · ‹working› · ‹reading› · ‹working› · ‹rarer›`,
   everyday: lines`
     ‹one› · ‹one› · ‹one› · ‹one› · ‹reading› ¦ ‹filter› · ‹one› 2>&1 ¦ ‹filter› · ‹reading› 2>/dev/null · ‹one› && ‹one› · ‹reading›; ‹reading›
     cd ‹folder› && ‹one› · cd /home/dev/shop && ‹one› · cd ‹folder› && ‹one› 2>&1 ¦ ‹filter› · ‹reading› 2>/dev/null ¦¦ echo "none" · ‹reading› && echo "---" && ‹reading›
     ‹CI=1|NODE_ENV=test|DEBUG=1|PYTHONPATH=src|timeout 60|time› ‹working› · ‹working› > ‹output› 2>&1 · ‹working›; echo "exit: $?" · # ‹Check it|Run the tests›↵‹one›
+    cd ‹folder› && ‹one› && ‹one› · cd ‹folder›; ‹one› · cd ‹folder› && ‹one› 2>/dev/null · (cd ‹folder› && ‹one›) · ‹reading› ¦ ‹filter› ¦ ‹filter› · ‹one› ¦¦ true
     for f in ‹src/*.js|a b›; do ‹echo "$f"|wc -l "$f"|node $f›; done · source .venv/bin/activate && ‹working› · ‹one›↵‹one›`,
 
   odd: lines`
