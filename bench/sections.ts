@@ -1,5 +1,6 @@
 import type { Section } from './section.ts';
 import { advice } from './sections/advice.ts';
+import { audit } from './sections/audit.ts';
 import { clickhouse } from './sections/clickhouse.ts';
 import { contention } from './sections/contention.ts';
 import { ingest } from './sections/ingest.ts';
@@ -20,6 +21,7 @@ export const sections: readonly Section[] = [
   contention,
   restart,
   advice,
+  audit,
   rules,
   mixups,
   scan,

@@ -33,20 +33,31 @@ export async function auditSettings(config: Config, query: Query, { files: named
     );
   }
 
-  const body = { layers: layersOf(files) };
+  const [only] = files as [SettingsFile];
+  if (format === 'settings' && isUnread(only)) throw invalid(only.fault ?? '');
+  const body = { layers: layersOf(files.filter((file) => !isUnread(file))) };
   const hasHistory = config.url || config.db || config.store === 'clickhouse' || existsSync(sqliteFile(config));
   const { audit, auditOf } = await import('../insights/audit/audit.ts');
   const answer = hasHistory ? await askJson<Audit>(config, PATH, query, body) : await auditOf(body);
   if (format === 'csv') console.log((await import('../api/to-csv.ts')).toCsv(audit, {}, answer).text.trimEnd());
   else if (format === 'json') console.log(JSON.stringify(answer));
-  else if (format === 'settings') console.log(tidiedFile(files[0] as SettingsFile, answer));
-  else console.log(auditText(files, answer));
+  else if (format === 'settings') console.log(tidiedFile(only, answer));
+  else
+    console.log(
+      auditText(
+        files.filter((file) => !isUnread(file)),
+        answer,
+      ),
+    );
+  for (const { fault = '' } of files.filter(isUnread)) console.error(printable(fault));
   if (format !== 'json') for (const warning of answer.warnings) console.error(printable(warning));
 
   const fails = answer.rows.some(({ findings }) => findings.some(({ code }) => codes.includes(code)));
   // The tidied file is the cure, so printing it is no failure.
   if (format !== 'settings' && (fails || files.some(({ fault }) => fault))) process.exitCode = 1;
 }
+
+const isUnread = ({ fault, settings }: SettingsFile) => fault !== undefined && Object.keys(settings).length === 0;
 
 function tidiedFile({ layer, settings }: SettingsFile, answer: Audit): string {
   const { permissions } = (answer.settings.layers as Record<string, { permissions?: object }>)[layer] ?? {};

@@ -3,9 +3,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TRUNCATED } from '../../src/calls/limits.ts';
 import { readLine } from '../../src/permissions/bash/read-line.ts';
-import { callOf, judge, readCall } from '../../src/permissions/judge.ts';
+import { judge, readCall } from '../../src/permissions/judge.ts';
 import { ruleSetOf } from '../../src/permissions/rules/rule-set.ts';
 import { maskSecrets } from '../../src/shell/secrets/mask-secrets.ts';
+import { judged } from '../client/draw/judged.ts';
 
 const rulesOf = (permissions) => ruleSetOf([{ name: 'user', settings: { permissions } }]);
 const verdict = (command, permissions = {}) => judge(readLine(command), rulesOf(permissions));
@@ -32,14 +33,36 @@ test('never allows an awkward case that the client stops, and agrees on 98%', ()
   expect(wrong.length / cases.length).toBeLessThan(0.02);
 });
 
-test('agrees with the client on every case of the other tools', () => {
-  for (const { permissions, cases } of JSON.parse(readFileSync('test/recordings/tool-rules.json', 'utf8'))) {
-    const judged = cases.map(({ tool, input }) => {
-      const reading = readCall({ ...callOf(tool, input), cwd: '/home/dev/shop', home: '/home/dev' });
-      return { tool, input, outcome: judge(reading, rulesOf(permissions)).outcome };
-    });
-    expect(judged).toEqual(cases);
-  }
+const differing = (file) =>
+  JSON.parse(readFileSync(`test/recordings/${file}`, 'utf8'))
+    .flatMap(judged)
+    .filter(({ outcome, ours }) => outcome !== ours.outcome);
+
+test('agrees with the client on every everyday case of the other tools', () => {
+  expect(differing('tool-rules.json')).toEqual([]);
+});
+
+test('never allows a probe of folders, modes or PowerShell that the client stops, and seldom differs', () => {
+  const wrong = differing('tool-probes.json');
+  expect(wrong.filter(({ ours }) => ours.outcome === 'allow')).toEqual([]);
+  expect(wrong.length).toBeLessThanOrEqual(25);
+});
+
+test.each([
+  ['Write', '/home/dev/shop/src/a.js', 'prompt', 'absolute_path', ['Edit(src/**)']],
+  ['Write', '/home/dev/shop/docs/a.md', 'prompt', 'no_rule', []],
+  ['Read', '/home/dev/shop/README.md', 'prompt', 'absolute_path', []],
+  ['Read', '/home/dev/shop/.env', 'deny', 'deny_rule', ['Read(./.env)']],
+  ['Read', '/srv/docs/a.md', 'allow', 'allow_rule', ['Read(//srv/docs/**)']],
+  ['Read', 'C:\\docs\\a.md', 'allow', 'allow_rule', ['Read(//c/docs/**)']],
+  ['Read', null, 'prompt', 'incomplete', []],
+  ['WebFetch', 'example.com', 'allow', 'allow_rule', ['WebFetch(domain:example.com)']],
+  ['Agent', null, 'prompt', 'incomplete', []],
+  ['NewTool', null, 'prompt', 'unfamiliar_tool', []],
+])('a stored call with no working directory: %s of %s', (tool, text, outcome, reason, rules) => {
+  const allow = ['Edit(src/**)', 'Read(//srv/docs/**)', 'Read(//c/docs/**)', 'WebFetch(domain:example.com)'];
+  const given = rulesOf({ allow, deny: ['Read(./.env)', 'Agent(Explore)'] });
+  expect(judge(readCall({ tool, text }), given)).toMatchObject({ outcome, reason, rules });
 });
 
 test.each([maskSecrets('npm test --password=hunter2'), `npm test ${TRUNCATED}`, 'npm test a…[900 chars]'])(
