@@ -61,10 +61,13 @@ interface Place extends Pick<Program, 'substituted' | 'within' | 'pipedFrom' | '
   readonly around: readonly Redirection[];
   readonly hiding: Hiding;
   /** The program that the node is a word of. */
-  readonly holder?: Program;
+  readonly holder: Program | undefined;
 }
 
-const TOP: Place = { around: [], substituted: false, within: undefined, pipedFrom: undefined, hiding: NOT_HIDDEN };
+const TOP: Place = { around: [], substituted: false, within: undefined, pipedFrom: undefined, loop: undefined, holder: undefined, hiding: NOT_HIDDEN };
+
+/** One program with plain words, as most commands are. Splitting those at their spaces costs a tenth of parsing them. */
+const PLAIN = /^(?!(?:if|then|elif|else|fi|for|while|until|do|done|case|esac|in|select|function|time|coproc|export|declare|typeset|local|readonly|alias|let|eval)\b)[\w./][\w./-]*(?: [\w./:@%+,=-]+)*$/;
 
 export interface SplitCommand {
   /** False for a syntax error, where `programs` is a best effort, and past a limit, where it is empty. */
@@ -78,12 +81,14 @@ export function splitCommand(command: string, maxLength?: number): SplitCommand 
   const programs: Program[] = [];
   if ((maxLength ? command.length > maxLength : isTooLong(command)) || nestsTooDeeply(command))
     return { parsed: false, programs };
+  if (PLAIN.test(command)) return { parsed: true, programs: [plainProgram(command.split(' '))] };
   let parsed = true;
-
   const status = new ExitStatus(command);
 
   const visit = (node: bash.SyntaxNode, place: Place): void => {
     if (node.type === 'Script' && node.errors?.length) parsed = false;
+    // A word with none of these holds no program.
+    if (node.type === 'Word' && !/[$`(]/.test(node.text)) return;
     let inner = place;
     if (node.type === 'Command') {
       const program = toProgram(node, place, status);
@@ -144,7 +149,7 @@ function toProgram(node: bash.Command, place: Place, status: ExitStatus): Progra
 /** A program that stands alone, from the values of its words. */
 export function plainProgram(values: readonly string[]): Program {
   const words = values.map((value) => ({ text: value, value }));
-  return { ...TOP, words, assignments: [], redirections: [], hiddenBy: null };
+  return { words, assignments: [], redirections: [], substituted: false, within: undefined, pipedFrom: undefined, loop: undefined, hiddenBy: null };
 }
 
 function toWord(node: bash.CommandArgument): Word {

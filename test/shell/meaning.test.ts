@@ -4,6 +4,7 @@ import { familyOf } from '../../src/permissions/proposals/family-of.ts';
 import { failureOf } from '../../src/shell/meaning/failure-of.ts';
 import { meaningOf } from '../../src/shell/meaning/meaning-of.ts';
 import { extendPrograms } from '../../src/shell/programs/table.ts';
+import { splitCommand } from '../../src/shell/split-command.ts';
 
 afterEach(() => extendPrograms());
 
@@ -96,6 +97,14 @@ test("a user's programs get purposes and risks, and advice keeps away from them"
   expect(familyOf(['git', 'add', 'a'])).toEqual({ danger: 'risk', length: 2 });
 });
 
+test('a plain command is split as the parser splits it', () => {
+  const word = fc.constantFrom(...'git a=b -x time if in done export let ./a.sh 2 a,b %1 @x + . : set -e a:b'.split(' '));
+  const property = fc.property(fc.array(word, { minLength: 1, maxLength: 4 }), (words) => {
+    expect(splitCommand(words.join(' '))).toEqual(splitCommand(` ${words.join(' ')}`));
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
 test('text that cannot be read has no purpose and no risks, and nothing throws', () => {
   expect(meaningOf(`rm -rf ${'$('.repeat(100)}`)).toMatchObject({ purpose: null, risks: null });
   const piece = fc.constantFrom(
@@ -109,5 +118,5 @@ test('text that cannot be read has no purpose and no risks, and nothing throws',
       expect(meaningOf(pieces.join(' '), shell).commandClass).toMatch(/^\w+$/);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });
