@@ -72,7 +72,9 @@ export const risks = question({
     const calls_without_text = sumOf((await store.tallyCalls(unread, { by: [] })).groups).counts().calls;
     const { from, to, total, warnings } = answer;
     if (calls_without_text > 0 && (await store.summary()).upgradedShare !== null) {
-      warnings.push('Calls that release 0.1 stored have no risks until `toolscope serve` or `rebuild` has finished upgrading them.');
+      warnings.push(
+        'Calls that release 0.1 stored have no risks until `toolscope serve` or `rebuild` has finished upgrading them.',
+      );
     } else if (calls_without_text > 0) {
       warnings.push(
         `The risks of ${counted(calls_without_text, 'shell call')} are unknown, for want of command text. Clients send it with OTEL_LOG_TOOL_DETAILS=1.`,

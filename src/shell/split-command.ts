@@ -64,10 +64,19 @@ interface Place extends Pick<Program, 'substituted' | 'within' | 'pipedFrom' | '
   readonly holder: Program | undefined;
 }
 
-const TOP: Place = { around: [], substituted: false, within: undefined, pipedFrom: undefined, loop: undefined, holder: undefined, hiding: NOT_HIDDEN };
+const TOP: Place = {
+  around: [],
+  substituted: false,
+  within: undefined,
+  pipedFrom: undefined,
+  loop: undefined,
+  holder: undefined,
+  hiding: NOT_HIDDEN,
+};
 
-/** One program with plain words, as most commands are. Splitting those at their spaces costs a tenth of parsing them. */
-const PLAIN = /^(?!(?:if|then|elif|else|fi|for|while|until|do|done|case|esac|in|select|function|time|coproc|export|declare|typeset|local|readonly|alias|let|eval)\b)[\w./][\w./-]*(?: [\w./:@%+,=-]+)*$/;
+/** One program with plain words, as most commands are. It needs no parser. */
+const PLAIN =
+  /^(?!(?:if|then|elif|else|fi|for|while|until|do|done|case|esac|in|select|function|time|coproc|export|declare|typeset|local|readonly|alias|let|eval)\b)[\w./][\w./-]*(?: [\w./:@%+,=-]+)*$/;
 
 export interface SplitCommand {
   /** False for a syntax error, where `programs` is a best effort, and past a limit, where it is empty. */
@@ -149,7 +158,16 @@ function toProgram(node: bash.Command, place: Place, status: ExitStatus): Progra
 /** A program that stands alone, from the values of its words. */
 export function plainProgram(values: readonly string[]): Program {
   const words = values.map((value) => ({ text: value, value }));
-  return { words, assignments: [], redirections: [], substituted: false, within: undefined, pipedFrom: undefined, loop: undefined, hiddenBy: null };
+  return {
+    words,
+    assignments: [],
+    redirections: [],
+    substituted: false,
+    within: undefined,
+    pipedFrom: undefined,
+    loop: undefined,
+    hiddenBy: null,
+  };
 }
 
 function toWord(node: bash.CommandArgument): Word {

@@ -98,7 +98,9 @@ test("a user's programs get purposes and risks, and advice keeps away from them"
 });
 
 test('a plain command is split as the parser splits it', () => {
-  const word = fc.constantFrom(...'git a=b -x time if in done export let ./a.sh 2 a,b %1 @x + . : set -e a:b'.split(' '));
+  const word = fc.constantFrom(
+    ...'git a=b -x time if in done export let ./a.sh 2 a,b %1 @x + . : set -e a:b'.split(' '),
+  );
   const property = fc.property(fc.array(word, { minLength: 1, maxLength: 4 }), (words) => {
     expect(splitCommand(words.join(' '))).toEqual(splitCommand(` ${words.join(' ')}`));
   });
