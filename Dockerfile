@@ -1,9 +1,8 @@
-# The full image has the compiler that better-sqlite3 needs where it has no prebuilt binding.
-FROM node:22-bookworm AS build
+FROM node:22-bookworm-slim AS build
 WORKDIR /source
 COPY . .
-RUN npm ci --no-audit --no-fund \
-  && npm pack --ignore-scripts \
+RUN npm ci --ignore-scripts --no-audit --no-fund \
+  && npm pack \
   && tar -xzf toolscope-*.tgz \
   && npm prune --omit=dev --ignore-scripts \
   && mv node_modules package/

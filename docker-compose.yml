@@ -3,7 +3,7 @@ name: toolscope
 
 services:
   collector:
-    image: otel/opentelemetry-collector-contrib:0.147.0
+    image: otel/opentelemetry-collector-contrib:0.165.0
     restart: unless-stopped
     depends_on:
       queue-owner:

@@ -78,7 +78,7 @@ test('each side turns a wrong token away', async () => {
   expect(await collector.offer(RECORDED[0], 'not-the-token')).toBe(false);
   await offerAll(collector, RECORDED);
   const codes = async () => (await service.get('/status')).findings.map(({ code }) => code);
-  await expect.poll(codes, PATIENTLY).toContain('exports_unauthenticated');
+  await expect.poll(codes, PATIENTLY).toContain('exports_without_token');
   expect((await figures(service)).records).toEqual([]);
 });
 

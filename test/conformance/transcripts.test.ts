@@ -119,6 +119,16 @@ test('a forked session and a file that grows count each call and request once', 
   });
 });
 
+test('calls that a gateway gave one id stay apart', async () => {
+  const service = await serve();
+  const rows = ['ls', 'make', 'git log'].flatMap((command, n) => [
+    reply(2 * n, use('same', command), 5, `m${n}`),
+    answer(2 * n + 1, 'same', n === 1 ? 'Exit code 2' : '', { is_error: n === 1 }),
+  ]);
+  await imported(service, [written(lines(rows))]);
+  expect((await service.get('/stats')).total).toMatchObject({ calls: 3, failed: 1, succeeded: 2 });
+});
+
 test('an old client tells refusals only in words, and a refused or cancelled call did not fail', async () => {
   const service = await serve();
   const endings = [

@@ -18,7 +18,8 @@ git clone -q "$checkout" "$work/source"
 ln -s "$checkout/node_modules" "$work/source/node_modules"
 (cd "$work/source" && npm pack --pack-destination "$work" >/dev/null)
 
-npm install --global --prefix "$work/packed" "$work"/toolscope-*.tgz
+# From Node 22 on, no install script is needed.
+npm install --global --prefix "$work/packed" --ignore-scripts="$(node -p 'process.versions.napi >= 10')" "$work"/toolscope-*.tgz
 node "$checkout/test/package/use.js" "$work/packed/bin/toolscope"
 
 mkdir "$work/project"

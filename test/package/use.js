@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,7 +10,8 @@ import { join } from 'node:path';
 const [program] = process.argv.slice(2);
 const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
 const home = mkdtempSync(join(tmpdir(), 'toolscope-package-'));
-const options = { cwd: home, env: { PATH: process.env.PATH, HOME: home }, timeout: 120_000, encoding: 'utf8' };
+const env = { PATH: process.env.PATH, HOME: home, TOOLSCOPE_MANAGED_DIR: join(home, 'managed') };
+const options = { cwd: home, env, timeout: 120_000, encoding: 'utf8' };
 
 async function whileRunning(args, use) {
   const child = spawn(program, [...args, '--http-port', '0', '--grpc-port', '0'], {
@@ -41,13 +42,16 @@ try {
     }
     assert.equal(JSON.parse(await get('/api/v1/bash/classes')).total.calls, calls);
     const { paths } = JSON.parse(await get('/docs/json'));
-    const plain = Object.keys(paths).filter((path) => paths[path].get && !path.includes('{'));
+    const plain = Object.keys(paths).filter((path) => paths[path].get && !path.includes('{') && !paths[path].get.parameters?.some(({ required }) => required));
     const assets = [...(await get('/')).matchAll(/(?:src|href)="([^"#]+)"/g)].map(([, path]) => path);
     assert.ok(assets.some((path) => path.endsWith('.js')));
     for (const path of [...plain, ...assets, '/metrics', '/docs/static/swagger-ui-bundle.js']) await get(path);
   });
   await whileRunning(['demo', '--calls', '50'], (get) => get('/api/v1/stats'));
   for (const args of [['stats'], ['report'], ['backup', 'copy.db']]) execFileSync(program, args, options);
+  const transcripts = new URL('../recordings/sessions/terminal-2.1.358/projects', import.meta.url);
+  cpSync(transcripts, join(home, '.claude/projects'), { recursive: true });
+  assert.match(execFileSync(program, ['scan'], options), /7 prompts, of 11 calls/);
 
   const installed = createRequire(realpathSync(program));
   const manifests = ['../../package.json', '../../bench/package.json'].map((path) => JSON.parse(read(path)));

@@ -8,6 +8,7 @@ import { privacyOf } from '../../config/privacy-of.ts';
 import { serviceUrl } from '../../config/service-url.ts';
 import type { FoundFiles } from '../../ingest/files/find-files.ts';
 import type { Stats } from '../../insights/stats.ts';
+import { type ApplyFlags, applyFlags } from '../advice/apply-flags.ts';
 import { askJson, type Query, type SelectionFlags, searchOf, selectionFlags, selectionQuery } from '../ask.ts';
 import { command } from '../command.ts';
 import { needsTokens, newToken } from '../own-token.ts';
@@ -16,7 +17,7 @@ import { type Scan, scanText } from '../scan-text.ts';
 import { printable } from '../terminal.ts';
 import { STOP_SIGNALS, untilStopped } from '../until-stopped.ts';
 
-type Flags = SelectionFlags & { json?: true; open?: true; personal: boolean };
+type Flags = SelectionFlags & ApplyFlags & { json?: true; open?: true; personal: boolean };
 
 export const scan = command<Flags>({
   name: 'scan',
@@ -24,8 +25,9 @@ export const scan = command<Flags>({
   options: ['drop_commands'],
   flags: [
     ...selectionFlags(),
-    new Option('--json', 'Print the whole answers'),
-    new Option('--open', 'Show them in the dashboard, until Ctrl-C'),
+    new Option('--json', 'Print the whole answers').conflicts('apply'),
+    new Option('--open', 'Show them in the dashboard, until Ctrl-C').conflicts('apply'),
+    ...applyFlags(),
     new Option('--personal', 'Propose rules on three approvals and no refusal').default(true).hideHelp(),
     new Option('--no-personal', "Ask for a team's evidence before proposing a rule"),
   ],
@@ -46,6 +48,11 @@ export const scan = command<Flags>({
     );
     const skipped = await read(config, found);
     const answers = { transcripts: found.transcripts.length, skipped, ...(await ask(config, query, flags.personal)) };
+    if (flags.apply) {
+      const [{ adviceText }, { applyAdvice }] = await Promise.all([import('../advice-text.ts'), import('../advice/apply.ts')]);
+      console.log(`${adviceText(answers.advice)}\n`);
+      return applyAdvice(answers.advice, flags);
+    }
     console.log(flags.json ? JSON.stringify(answers) : scanText(answers, commandFor(flags, paths)));
     if (!flags.json && skippedInWords(skipped).length > 0)
       console.error(`Skipped ${skippedInWords(skipped).join(', ')}.`);
