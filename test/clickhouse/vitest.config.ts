@@ -9,6 +9,7 @@ const project = (name: string, TEST_CLICKHOUSE_CLUSTER: string) => ({
     name,
     include: ['test/conformance/**/*.test.ts', 'test/clickhouse/*.test.ts'],
     env: { TEST_CLICKHOUSE_CLUSTER },
+    isolate: false,
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

@@ -1,5 +1,5 @@
 // Makes format-N.db, a small database of the format that this checkout writes, for later releases to open.
-// Run `npm run build && node test/formats/make-database.js` before releasing a new format. Never remake a released one.
+// Run `npx tsc && node test/formats/make-database.js` before releasing a new format. Never remake a released one.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

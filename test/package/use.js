@@ -42,7 +42,9 @@ try {
     }
     assert.equal(JSON.parse(await get('/api/v1/bash/classes')).total.calls, calls);
     const { paths } = JSON.parse(await get('/docs/json'));
-    const plain = Object.keys(paths).filter((path) => paths[path].get && !path.includes('{') && !paths[path].get.parameters?.some(({ required }) => required));
+    const plain = Object.keys(paths).filter(
+      (path) => paths[path].get && !path.includes('{') && !paths[path].get.parameters?.some(({ required }) => required),
+    );
     const assets = [...(await get('/')).matchAll(/(?:src|href)="([^"#]+)"/g)].map(([, path]) => path);
     assert.ok(assets.some((path) => path.endsWith('.js')));
     for (const path of [...plain, ...assets, '/metrics', '/docs/static/swagger-ui-bundle.js']) await get(path);

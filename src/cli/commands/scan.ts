@@ -49,8 +49,11 @@ export const scan = command<Flags>({
     const skipped = await read(config, found);
     const answers = { transcripts: found.transcripts.length, skipped, ...(await ask(config, query, flags.personal)) };
     if (flags.apply) {
-      const [{ adviceText }, { applyAdvice }] = await Promise.all([import('../advice-text.ts'), import('../advice/apply.ts')]);
-      console.log(`${adviceText(answers.advice)}\n`);
+      const [{ adviceText }, { applyAdvice }] = await Promise.all([
+        import('../advice/advice-text.ts'),
+        import('../advice/apply.ts'),
+      ]);
+      console.log(`${adviceText(answers.advice, true)}\n`);
       return applyAdvice(answers.advice, flags);
     }
     console.log(flags.json ? JSON.stringify(answers) : scanText(answers, commandFor(flags, paths)));
