@@ -21,6 +21,8 @@ import { withReader } from './open-configured.ts';
 
 // What answers depend on, beside the records. Each line of it is also an empty OTLP request, which others pass over.
 const VERSION = 1;
+/** Each line is a commit of its own. */
+const LINE_CHARACTERS = 2 ** 20;
 const Document = Type.Object({ kind: Type.String(), id: Type.String(), body: Type.String() });
 const Head = Type.Object({
   settings: Type.Record(Type.String(), Type.Number({ minimum: 0 })),
@@ -32,7 +34,7 @@ const State = Type.Partial(
   Type.Object({
     head: Head,
     sealed_day: Type.Object({ day: Type.Integer(), groups: Type.String(), tallies: Type.String() }),
-    document: Document,
+    documents: Type.Array(Document),
   }),
 );
 type State = Static<typeof State>;
@@ -59,8 +61,13 @@ export async function* exportStore(store: StoreReader, range: Range, isWhole: bo
     if (day * DAY < range.from || (day + 1) * DAY > range.to) continue;
     yield lineOf({ sealed_day: { day, groups, tallies: Buffer.from(tallies).toString('base64') } });
   }
-  for (const document of isWhole ? documents : [])
-    if (!isOfPrivacy(document) && !STAYING.includes(document.kind)) yield lineOf({ document });
+  const travelling = documents.filter((each) => isWhole && !isOfPrivacy(each) && !STAYING.includes(each.kind));
+  for (let from = 0, to = 0, size = 0; to < travelling.length; ) {
+    size += 100 + (travelling[to++]?.body.length ?? 0);
+    if (size < LINE_CHARACTERS && to < travelling.length) continue;
+    yield lineOf({ documents: travelling.slice(from, to) });
+    [from, size] = [to, 0];
+  }
   yield* exportLines(store, range);
   if ((await store.watermark()) > Math.max(watermark, range.from))
     throw new Problem('unavailable', 'retention pruned a day while it was exported: run this again');
@@ -72,7 +79,7 @@ export async function* exportStore(store: StoreReader, range: Range, isWhole: bo
  */
 export function stateImporter(config: Config, store: StoreWriter, privacy: Privacy, note: (text: string) => void) {
   const NOTHING = { watermark: 0, sealedDays: [], documents: [] };
-  let takes = { sealedDays: false, documents: false };
+  let takes: { sealedDays: boolean; document(kind: string): boolean } = { sealedDays: false, document: () => false };
 
   async function takeHead({ settings, roster, watermark, documents }: Static<typeof Head>) {
     const own = await withReader(config, async (reader) => ({
@@ -103,9 +110,9 @@ export function stateImporter(config: Config, store: StoreWriter, privacy: Priva
     if (members.some(([user]) => !own.roster.has(user))) await store.setRoster(new Map([...members, ...own.roster]));
 
     // Stored reports may name people, and cannot be given pseudonyms.
-    takes = { sealedDays: false, documents: isNew && (key === null || proof !== undefined) };
+    const isRenamed = key !== null && proof === undefined;
     await store.restore({ ...NOTHING, watermark });
-    takes.sealedDays = true;
+    takes = { sealedDays: true, document: (kind) => isNew && !(isRenamed && /^(report|alert)_/.test(kind)) };
   }
 
   return async (line: unknown): Promise<Privacy> => {
@@ -113,11 +120,11 @@ export function stateImporter(config: Config, store: StoreWriter, privacy: Priva
     if (Number(version) > VERSION) throw invalid('it is from a newer toolscope: upgrade this one');
     if (!Value.Check(State, state) || checksum !== checksumOf(state))
       throw invalid('the settings or pruned day on this line were changed after the export');
-    const { head, sealed_day: day, document } = state;
+    const { head, sealed_day: day, documents } = state;
     if (head) await takeHead(head);
     if (day && takes.sealedDays)
       await store.restore({ ...NOTHING, sealedDays: [{ ...day, tallies: Buffer.from(day.tallies, 'base64') }] });
-    if (document && takes.documents) await store.restore({ ...NOTHING, documents: [document] });
+    if (documents) await store.restore({ ...NOTHING, documents: documents.filter(({ kind }) => takes.document(kind)) });
     return privacy;
   };
 }

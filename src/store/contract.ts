@@ -6,6 +6,7 @@ import type { Amounts } from '../calls/usage.ts';
 import type { Signal } from '../otlp/records.ts';
 import type { Rejections } from '../otlp/rejections.ts';
 import type { Entry } from '../sources/entry.ts';
+import type { Privacy } from '../sources/privacy/privacy.ts';
 import type { AlikeCalls } from './alike-calls.ts';
 import type { Fault } from './faults.ts';
 import type { Rollup } from './tallies/rollup.ts';
@@ -30,8 +31,11 @@ export interface StoreWriter {
   putDocuments(documents: readonly DocumentChange[]): Promise<void>;
   /** Replaces the roster, which gives `team` to all stored calls at once. */
   setRoster(roster: Roster): Promise<void>;
-  /** Makes everything derived again from the archive, under new settings if given. Sealed days stay. */
-  rebuild(settings?: Partial<JoinSettings>): Promise<{ records: number }>;
+  /**
+   * Makes everything derived again from the archive, under new settings if given. Sealed days stay. With `privacy`, the
+   * archive is first scrubbed by it, and no copy of what that removes stays in free space.
+   */
+  rebuild(settings?: Partial<JoinSettings>, privacy?: Privacy): Promise<{ records: number }>;
   /** Adds what another store had, where this one lacks it. Rejects if the watermark would pass records of its own. */
   restore(lasting: Lasting): Promise<void>;
   /**

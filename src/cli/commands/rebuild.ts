@@ -1,16 +1,37 @@
-import { JOIN_SETTING_NAMES } from '../../calls/call.ts';
+import { Option } from 'commander';
 import { counted, formatDuration } from '../../insights/rows/in-words.ts';
-import { command, STORE_OPTIONS } from '../command.ts';
+import { invalid } from '../../runtime/problem.ts';
+import { UNSCRUBBED } from '../../store/own-documents.ts';
+import { command, WRITE_OPTIONS } from '../command.ts';
+import { agrees, printable } from '../terminal.ts';
 
-export const rebuild = command({
+export const rebuild = command<{ scrub?: boolean; yes?: boolean }>({
   name: 'rebuild',
   summary: 'Make calls, usage and rollups again from the archive',
-  options: [...STORE_OPTIONS, ...JOIN_SETTING_NAMES],
-  async run({ min_prompt_ms, away_after_ms, ...config }) {
-    const { joinSettingsIn, withExistingWriter } = await import('../../service/open-configured.ts');
-    const start = performance.now();
-    const settings = joinSettingsIn({ min_prompt_ms, away_after_ms });
-    const { records } = await withExistingWriter(config, (store) => store.rebuild(settings));
-    console.log(`Rebuilt from ${counted(records, 'record')} in ${formatDuration(performance.now() - start)}.`);
+  options: WRITE_OPTIONS.filter((name) => name !== 'pseudonymize'),
+  flags: [
+    new Option('--scrub', "First remove from the archive, for good, what today's privacy rules would not store"),
+    new Option('--yes', 'Do not ask in a terminal'),
+  ],
+  async run({ min_prompt_ms, away_after_ms, ...config }, flags) {
+    const [{ joinSettingsIn, withExistingWriter, withReader }, { describePrivacy, obeyPrivacy }, { describeDamage }] =
+      await Promise.all([
+        import('../../service/open-configured.ts'),
+        import('../../service/kept-privacy.ts'),
+        import('../../insights/status/check-store.ts'),
+      ]);
+    await withExistingWriter(config, async (store) => {
+      const privacy = flags.scrub ? await obeyPrivacy(config, store) : undefined;
+      if (privacy) {
+        console.log(printable(`Scrubbing the archive for good: ${describePrivacy(privacy).join('; ')}.`));
+        if (process.stdin.isTTY && !flags.yes && !(await agrees())) throw invalid('nothing was changed');
+      }
+      const start = performance.now();
+      const { records } = await store.rebuild(joinSettingsIn({ min_prompt_ms, away_after_ms }), privacy);
+      if (privacy) await store.putDocuments([{ ...UNSCRUBBED, body: null }]);
+      console.log(`Rebuilt from ${counted(records, 'record')} in ${formatDuration(performance.now() - start)}.`);
+    });
+    const damaged = await withReader(config, (store) => store.damaged());
+    if (damaged.length > 0) console.error(printable(`toolscope: ${describeDamage(damaged)}`));
   },
 });

@@ -11,6 +11,7 @@ import { restore } from '../upkeep/lasting.ts';
 import { migrate } from '../upkeep/migrate.ts';
 import { pruneStep } from '../upkeep/prune.ts';
 import { rebuild } from '../upkeep/rebuild.ts';
+import { scrubArchive } from '../upkeep/scrub.ts';
 import { upgrade } from '../upkeep/upgrade.ts';
 import { commitWrites, type Write } from './commit.ts';
 import { Roller } from './roller.ts';
@@ -31,7 +32,10 @@ export async function openClickHouseWriter(address: ClickHouseAddress, settings:
     },
     putDocuments: (documents) => prompt.insert('documents', documents),
     setRoster: (roster) => saveRoster(prompt, roster),
-    rebuild: (changed) => rebuild(patient, changed),
+    async rebuild(changed, privacy) {
+      if (privacy) await scrubArchive(patient, privacy);
+      return rebuild(patient, changed);
+    },
     restore: (lasting) => restore(patient, lasting),
     upgrade: inSteps(() => upgrade(patient)),
     prune: (retention) => pruneStep(patient, retention),

@@ -2,13 +2,16 @@ import { workerData } from 'node:worker_threads';
 import type { JoinSettings } from '../../../calls/call.ts';
 import type { Roster } from '../../../calls/person.ts';
 import { threadOf } from '../../../runtime/thread.ts';
+import type { Privacy } from '../../../sources/privacy/privacy.ts';
 import type { DocumentChange, Erasure, Lasting, Retention } from '../../contract.ts';
 import { inSteps } from '../../in-steps.ts';
 import { openForWriting } from '../open-database.ts';
+import { eraseFreeSpace } from '../upkeep/erase-free-space.ts';
 import { forget } from '../upkeep/forget.ts';
 import { restore } from '../upkeep/lasting.ts';
 import { pruneStep } from '../upkeep/prune.ts';
 import { rebuild } from '../upkeep/rebuild.ts';
+import { scrubArchive } from '../upkeep/scrub.ts';
 import { upgrade } from '../upkeep/upgrade.ts';
 import type { Write } from './commit.ts';
 import { Transactions } from './transactions.ts';
@@ -38,8 +41,15 @@ const methods = {
       for (const [user, team] of roster)
         connection.prepare('INSERT OR REPLACE INTO roster VALUES (?, ?)').run(user, team);
     }),
-  rebuild: async (changed: Partial<JoinSettings> | undefined) =>
-    (await open()).reshape((connection) => rebuild(connection, changed)),
+  rebuild: async (changed: Partial<JoinSettings> | undefined, privacy: Privacy | undefined) => {
+    const transactions = await open();
+    const rebuilt = transactions.reshape((connection) => {
+      if (privacy) scrubArchive(connection, privacy);
+      return rebuild(connection, changed);
+    });
+    if (privacy) await eraseFreeSpace(transactions, true);
+    return rebuilt;
+  },
   restore: async (lasting: Lasting) => (await open()).run((connection) => restore(connection, lasting)),
   upgrade: inSteps(async function* () {
     yield* upgrade(await open());

@@ -38,7 +38,7 @@ export async function openSqliteWriter(file: string, settings: JoinSettings): Pr
     },
     putDocuments: (documents) => call('putDocuments', [documents]),
     setRoster: (roster) => call('setRoster', [roster]),
-    rebuild: (changed) => call('rebuild', [changed]),
+    rebuild: (changed, privacy) => call('rebuild', [changed, privacy]),
     restore: (lasting) => call('restore', [lasting]),
     upgrade: () => call('upgrade', []),
     prune: (retention) => call('prune', [retention]),
