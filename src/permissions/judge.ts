@@ -81,6 +81,7 @@ export function judge(reading: Reading, rules: RuleSet, mode: string | null = 'd
     const reason = obstacle === 'question' ? obstacle : 'protected_path';
     return prompt(reason, reason);
   }
+  if (whole && reading.hasBackgroundJob) return prompt('background', 'background', [whole.text]);
   if (whole && !(isUnseen && (mayBeRefused() || (obstacle === 'incomplete' && reading.call.text)))) {
     return allowed('allow_rule', [whole.text]);
   }

@@ -17,6 +17,7 @@ export const REASONS = {
   incomplete: 'Part of it is missing, masked or cut off',
   absolute_path: 'It names an absolute path, and the working directory is unknown',
   outside_directory: 'It names a path with .., which prompts if it leaves the working directory',
+  background: 'It has a background job, which prompts under a bare Bash rule only if it is otherwise allowed',
   unfamiliar_option: 'No allow rule covers it, and its options are not known to be read-only',
   unfamiliar_tool: 'No allow rule covers it, and the tool or skill may need none',
 } as const;
@@ -28,6 +29,7 @@ export const DOUBTS: ReadonlySet<Reason> = new Set([
   'incomplete',
   'absolute_path',
   'outside_directory',
+  'background',
   'unfamiliar_option',
   'unfamiliar_tool',
 ]);

@@ -64,18 +64,20 @@ export function readLine(whole: string, call: ToolCall = { tool: BASH, text: who
     free: [...steps.filter(isFree), ...files.filter(isAtHand)],
     obstacle: isOpaque && (!obstacle || obstacle === 'absolute_path') ? 'uncheckable' : obstacle,
     line: obstacle || /[|<>]/.test(line) ? undefined : { ...needOf(BASH, line), isLine: true },
+    hasBackgroundJob: walk.opaque === 'structure' && /(?<![&>|])&(?![&>])/.test(line.replace(QUOTED, 'q')),
     readsUnseen: steps.some(readsUnseen),
     refusable: () => (refusable ??= refusableIn(line, place)),
   };
 }
 
-/** The client follows one `cd` that starts a line of `&&`, unless CDPATH could redirect it. Otherwise it stays put. */
+/** The client follows one `cd` that starts a line of `&&`, unless it leaves the working directory or CDPATH could redirect it. Otherwise it stays put. */
 function follow([move]: readonly Step[], steps: readonly Step[], line: string, place: Place) {
   const [program, folder = ''] = move?.words ?? [];
   const cwd = resolvePath(folder, place);
   const isMoved = move !== undefined && !(/^(?:\/|\.\/?$)/.test(folder) && cwd === place.cwd);
   const isChain = () => !/;|\|\||\n|^\S+ \S+ *\|/.test(line.replace(QUOTED, 'q').replace(/<<.*/s, ''));
-  const isFollowed = program === 'cd' && move === steps[0] && /^(?:\/|\.(?:\/|$))/.test(folder) && isChain();
+  const isNear = !isKnown(place.cwd) || below(place.cwd, cwd) !== undefined;
+  const isFollowed = isNear && program === 'cd' && move === steps[0] && /^(?:\/|\.(?:\/|$))/.test(folder) && isChain();
   return { there: isFollowed ? { ...place, cwd } : place, isMoved, isLost: isMoved && !isFollowed };
 }
 
@@ -104,7 +106,7 @@ function hasUnknownPaths({ words: [program, ...args], reads, writes, inputs, out
   return (
     hasOptions ||
     reads.some((path) => (program === 'find' ? /[$`*?[]/ : /[$`]/).test(path) && !isFindPattern(path, args)) ||
-    [...reads, ...inputs, ...writes].some((path) => /^~[^/]|\/\//.test(path)) ||
+    [...reads, ...inputs, ...writes].some((path) => /^~[^/]|^=|\/\//.test(path)) ||
     outputs.some((path) => path.startsWith('~')) ||
     [...writes, ...inputs, ...outputs].some((path) => /[$`*?[{]/.test(path))
   );

@@ -26,7 +26,9 @@ export function refusableIn(line: string, place: Place): ReturnType<Reading['ref
     const targets = (pattern: RegExp) =>
       program.redirections.filter((each) => pattern.test(each.operator)).map((each) => each.target);
     const needs = (tool: 'Read' | 'Edit', all: readonly string[]) =>
-      all.map((path) => guessed({ ...pathNeed(tool, path, here), place }));
+      [...new Set([here, place])].flatMap((from) =>
+        all.map((path) => guessed({ ...pathNeed(tool, path, from), place })),
+      );
     const written = needs('Edit', [...paths.writes, ...targets(/>(?!&)/)]);
     const copied = paths.writes.slice(
       0,
@@ -34,6 +36,7 @@ export function refusableIn(line: string, place: Place): ReturnType<Reading['ref
     );
     files.push(...needs('Read', [...paths.reads, ...copied, ...targets(/^<$/)]), ...written);
     guarded ||= isGuarded(words[0], paths.writes, place) || written.some(({ text }) => isProtected(text));
+    guarded ||= words[0] === 'cd' && /[*?[]/.test(words[1] ?? '');
     if (words[0] === 'cd') here = { ...place, cwd: pathNeed('Read', words[1] ?? '~', here).text };
   }
   const ask = [{ ...needOf(BASH, line), spellings: [...spellings] }];

@@ -36,7 +36,7 @@ export function isUncheckable(words: readonly string[], hasGlob: boolean): boole
     case 'cd':
       return args.length > 1;
     case 'export':
-      return has(/^-(?![np]$)/);
+      return args.length === 0 || has(/^(?!-[np]$|[A-Za-z_]\w*(?:=|$))/);
     case 'env':
       return /^(?:\w+=\S* )*-/.test(args.join(' '));
     case 'xargs':

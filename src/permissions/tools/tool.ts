@@ -50,6 +50,7 @@ export interface Reading {
   readonly line?: Need | undefined;
   /** It reads files that cannot be placed, after a `cd` or behind `xargs`. That prompts where a Read rule denies any. */
   readonly readsUnseen?: boolean;
+  readonly hasBackgroundJob?: boolean;
   /** Deny and ask rules look further than allow rules do. `isGuarded` prompts even where the whole tool is allowed. */
   refusable(): { readonly deny: readonly Need[]; readonly ask: readonly Need[]; readonly isGuarded?: boolean };
 }

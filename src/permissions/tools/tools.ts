@@ -23,23 +23,28 @@ function namePattern(tool: string, name: string, isPrefix: boolean): Pattern {
   };
 }
 
+const notAsked = (tool: string) => ({
+  problem: `An ask rule for one ${tool} is not consulted.`,
+  fix: `Deny it, or ask for every ${tool}.`,
+});
+
 const agent: Tool = {
   input: 'subagent_type',
   read(call) {
     const type = call.text ?? (call.input && 'general-purpose');
     return { ...readNamed({ ...call, tool: 'Agent' }, undefined, type), obstacle: type ? undefined : 'incomplete' };
   },
-  pattern: (content, list) =>
-    list === 'ask' && content !== '*'
-      ? { problem: 'An ask rule for one subagent is not consulted.', fix: 'Deny it, or ask for every Agent.' }
-      : namePattern('Agent', content, false),
+  pattern: (content, list) => (list === 'ask' ? notAsked('Agent') : namePattern('Agent', content, false)),
 };
 
 /** A skill prompts only if it asks for something, such as tools, which no call shows. */
 const skill: Tool = {
   input: 'skill',
   read: (call) => readNamed(call, 'unfamiliar_tool', call.text?.replace(/^\//, '')),
-  pattern: (content) => namePattern('Skill', content.replace(/^\/|[: ]\*$/g, ''), /[: ]\*$/.test(content)),
+  pattern: (content, list) =>
+    list === 'ask'
+      ? notAsked('Skill')
+      : namePattern('Skill', content.replace(/^\/|[: ]\*$/g, ''), /[: ]\*$/.test(content)),
 };
 
 const asking: Tool = { read: (call) => readNamed(call, 'no_rule') };
