@@ -43,7 +43,7 @@ function completed(report: Report): Report {
   if (report.all_tools) return report;
   const lost = <Row extends Compared>(row: Row): Row => ({
     ...row,
-    lost_ms: row.prompt_wait_ms.total,
+    lost_ms: row.prompt_wait_ms.count === 0 && row.prompts + row.prompt_unknown > 0 ? null : row.prompt_wait_ms.total,
     ...(row.previous && { previous: lost(row.previous) }),
   });
   return {
