@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { ServerOptions } from 'node:https';
 import type { Socket } from 'node:net';
+import ajvCompiler from '@fastify/ajv-compiler';
 import { type FastifyInstance, type FastifyServerOptions, fastify } from 'fastify';
 import { Problem } from '../runtime/problem.ts';
 import { explainViolation, replyWithError } from './errors.ts';
@@ -31,6 +32,18 @@ function clientErrorHandler({ code = '' }: NodeJS.ErrnoException, socket: Socket
   setTimeout(() => socket.destroy(), status === 431 ? LINGER_MS : 0).unref();
 }
 
+/** Compiles a route's schema when the route is first used. All at once, they would be half of the start. */
+function buildValidator(...settings: Parameters<ReturnType<typeof ajvCompiler>>) {
+  const compile = ajvCompiler()(...settings);
+  return (route: Parameters<typeof compile>[0]) => {
+    let check: ReturnType<typeof compile> | undefined;
+    return (data: unknown) => {
+      check ??= compile(route);
+      return check(data) || { error: check.errors };
+    };
+  };
+}
+
 /** An app with our validation and error replies, and no routes yet. */
 export function buildApp({
   https,
@@ -42,6 +55,7 @@ export function buildApp({
     clientErrorHandler,
     routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true, maxParamLength: 4096 },
     ajv: { customOptions: { removeAdditional: false, verbose: true, allowUnionTypes: true } },
+    schemaController: { compilersFactory: { buildValidator: buildValidator as never } },
     schemaErrorFormatter: explainViolation,
     ...options,
   });
