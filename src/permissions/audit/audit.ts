@@ -1,3 +1,4 @@
+import { SHELL_TOOLS } from '../../shell/shell-tools.ts';
 import { MASK, maskSecrets } from '../../shell/secrets/mask-secrets.ts';
 import { parseRule, type Rule } from '../rules/rule.ts';
 import { isManaged, type RuleSet, SHUT_OUT, withRules } from '../rules/rule-set.ts';
@@ -51,7 +52,7 @@ function quoted({ text, layer }: Rule, beside: Rule): string {
 const looksSaved = ({ list, tool, text, fault }: Rule) =>
   list === 'allow' &&
   !fault &&
-  (tool === 'Bash' || tool === 'PowerShell') &&
+  SHELL_TOOLS.includes(tool) &&
   (text.length > LONGEST_COMMAND || /\n|\bcommit .*-a?m ["'][^*]{8}/.test(text));
 
 /** Whoever has the narrow rule's file has the wide rule's too. A user's file and a project's reach different people. */
