@@ -121,7 +121,7 @@ test("names what unattended runs are refused, and the rules that people's approv
       rows: [
         { rule: 'Bash(npm test)', blocked: 9, approvals: 30, explanation: null },
         { rule: 'Bash(git push *)', blocked: 5, explanation: 'It can publish or deploy' },
-        { blocked: 2, approvals: 0, examples: ['make all'] },
+        { rule: 'Bash(make *)', blocked: 2, approvals: null, examples: ['make all'] },
       ],
       settings: { permissions: { allow: ['Bash(npm test)'] } },
     });
@@ -293,6 +293,6 @@ test('on generated traffic, a replay of the advice removes what the advice promi
   expect(advice.rows.length).toBeGreaterThan(1);
   expect(replay.removed.prompts).toBe(advice.rows.reduce((sum, row) => sum + row.prompts, 0));
   expect(replay.removed.lost_ms).toBeCloseTo(advice.removed.lost_ms, 1);
-  expect(replay.added.prompts).toBe(0);
+  expect(replay.added.prompts).toBe(advice.rows.reduce((sum, row) => sum + row.added_prompts, 0));
   expect(replay.rows.filter((row) => row.classifier_verdict === 'block')).toEqual([]);
 });

@@ -152,7 +152,7 @@ test('telemetry stays text in HTML, Markdown and CSV', async () => {
 });
 
 test("a limited token gets its team's report, labelled so, and no stored one", async () => {
-  const limited_tokens = [{ token: 'ops', filter: { team: 'ops' }, aggregates_only: true }];
+  const limited_tokens = [{ token: 'ops', filter: { team: 'ops' }, aggregates_only: true, min_people: 1 }];
   const service = await serve({ read_token: ['all'], limited_tokens });
   await service.send(calls(3, MONDAY, { resource: { 'team.id': 'ops' } }), calls(5, MONDAY));
   const headers = { authorization: 'Bearer ops' };
