@@ -42,6 +42,9 @@ function exportsOf(team: string, first: number) {
         tool(n, { ...id(n), ...command, bash_command_class: 'other' }),
         wait(n, own),
         run(n, id(n)),
+        tool(n + 20, { ...id(n + 20), full_command: `rm -rf ${mark('folder')}`, bash_argv0: 'rm' }),
+        run(n + 20, { ...id(n + 20), success: false, error_class: 'ShellError' }),
+        tool(n + 40, { ...id(n + 40), tool_name: 'Read', bash_command_class: undefined, bash_argv0: undefined, file_path: `/home/${mark('home')}/.env` }),
       ]),
       resource,
     ),
@@ -49,6 +52,7 @@ function exportsOf(team: string, first: number) {
       [
         ...numbers.map((n) => event('tool_decision', n, { ...id(n), decision: 'accept', source: 'user_temporary' })),
         log('api_request', { ...own, request_id: mark('request'), model: `model-${team}`, cost_usd: first }),
+        log('hook_execution_complete', { ...own, hook_name: `PreToolUse:${team}`, total_duration_ms: first }),
         log('user_prompt', { ...own, prompt_length: first, reviewer: mark('reviewer') }),
       ],
       resource,
@@ -178,10 +182,10 @@ describe('every route in the OpenAPI document', () => {
 test('a limited token gets the figures of its selection', async () => {
   const { get } = await company('payments', 'search');
   const calls = async (token, query = '') => (await get(token, `/stats?${query}`)).total.calls;
-  expect([await calls('all'), await calls('sums'), await calls('team'), await calls('both')]).toEqual([24, 24, 12, 12]);
+  expect([await calls('all'), await calls('sums'), await calls('team'), await calls('both')]).toEqual([72, 72, 36, 36]);
   expect(await calls('team', 'team=search')).toBe(0);
-  expect((await get('team', '/events?group_by=team')).rows).toEqual([{ team: 'payments', count: 14 }]);
-  expect((await get('team', '/status')).calls).toBe(12);
+  expect((await get('team', '/events?group_by=team')).rows).toEqual([{ team: 'payments', count: 15 }]);
+  expect((await get('team', '/status')).calls).toBe(36);
   expect(await get('team', '/sessions/private-session-search')).toBe(404);
   expect((await get('both', '/usage?group_by=resource.floor')).rows).toMatchObject([{ 'resource.floor': 'payments' }]);
   expect(await get('sums', '/usage?group_by=resource.floor')).toBe(403);

@@ -1,8 +1,12 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/otlp/limits.ts';
+import { clientOf } from '../support/client.ts';
+import { recordedRequests } from '../support/recordings.ts';
 import { event, log, logs, run, tool, traces, wait } from '../support/records.ts';
+import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
 
 const DAY = 86_400_000;
@@ -10,8 +14,8 @@ const TODAY = Date.now();
 const CLIENT = { 'service.name': 'claude-code', 'service.version': '2.1.358' };
 
 /** The spans and the events of one call, as a client that is set up well sends them. */
-function call(n, { daysAgo = 0, resource = CLIENT, ...values } = {}) {
-  const own = { at: TODAY - daysAgo * DAY, 'user.email': 'ann@example.com' };
+function call(n, { daysAgo = 0, resource = CLIENT, email = 'ann@example.com', ...values } = {}) {
+  const own = { at: TODAY - daysAgo * DAY, 'user.email': email || undefined };
   const decision = event('tool_decision', n, { ...own, decision: 'accept', source: 'user_temporary' });
   return {
     spans: traces([tool(n, { ...own, full_command: 'git status', ...values }), wait(n, own), run(n, own)], resource),
@@ -58,6 +62,8 @@ const CAUSES = [
   ],
   ['exports_to_wrong_path', ({ post }) => post('/v1/traces/v1/traces', BODY), 'no path'],
   ['exports_to_wrong_path', ({ post }) => post('/', BODY, { 'content-type': 'application/x-protobuf' }), '/v1/traces'],
+  ['grpc_to_http_port', ({ httpPort }) => clientOf(0, httpPort).grpc('logs', Buffer.alloc(0)), 'http/protobuf'],
+  ['only_metrics', ({ send }) => send(...recordedRequests('headless-2.1.358').filter((each) => each.resourceMetrics)), 'OTEL_LOGS_EXPORTER=otlp'],
   ['exports_interrupted', breakOff, 'slept'],
   ['exports_undecodable', ({ post }) => post('/v1/traces', BODY, { 'content-encoding': 'gzip' }), 'Content-Encoding'],
   ['exports_unsupported', ({ post }) => post('/v1/traces', BODY, { 'content-type': 'text/plain' }), 'http/protobuf'],
@@ -119,6 +125,7 @@ test('where the service drops commands, the advice is to change the service', as
   const dropping = await serve({ drop_commands: true });
   await dropping.send(...whole(1));
   expect(await findings(dropping)).toMatchObject([{ fix: expect.stringContaining('TOOLSCOPE_DROP_COMMANDS=false') }]);
+  expect((await dropping.get('/advice')).command_text.next_step).toContain('--drop-commands');
   await dropping.close();
   const keeping = await serve({ drop_commands: 'false' }, { store: dropping.store });
   await keeping.send(...whole(2));
@@ -128,5 +135,15 @@ test('where the service drops commands, the advice is to change the service', as
 test("a call whose spans are still on their way is no reason to doubt a sender's settings", async () => {
   const service = await serve();
   await service.send(...whole(1, { daysAgo: 1 }), call(2).events);
+  expect(await findings(service)).toEqual([]);
+});
+
+test('someone in the roster who has no email is found by the id that the advice gives', async () => {
+  const roster = scratch('roster.csv');
+  writeFileSync(roster, 'user,team\nann@example.com,payments\nbob,search\n');
+  const service = await serve({ roster });
+  await service.send(...whole(1));
+  expect(await findings(service)).toMatchObject([{ code: 'roster_silent', fix: expect.stringContaining('enduser.id=') }]);
+  await service.send(...whole(2, { email: '', resource: { ...CLIENT, 'enduser.id': 'bob' } }));
   expect(await findings(service)).toEqual([]);
 });

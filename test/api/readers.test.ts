@@ -25,7 +25,7 @@ test('a client that goes away cancels its question', async () => {
     };
     addQuestionRoutes(app, never, Date.now);
   });
-  const url = await app.listen({ host: '127.0.0.1' });
+  const url = await app.listen({ host: '127.0.0.1', port: 0 });
   await expect(fetch(`${url}/api/v1/advice`, { signal: client.signal })).rejects.toThrow('aborted');
   expect(await cancelled).toMatchObject({ type: 'abort' });
   app.server.closeAllConnections();

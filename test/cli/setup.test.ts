@@ -140,6 +140,7 @@ test('systemd gets a user unit, which runs the service', async () => {
   const [program, ...args] = valuesOf('ExecStart');
   const child = spawn(program, args, { env: { ...env, HOME, PATH } });
   const { stdout } = await done;
+  await expect.poll(() => fs.existsSync(env.TOOLSCOPE_DB), { timeout: 30_000 }).toBe(true);
   child.kill();
   await once(child, 'close');
   expect(stdout).toMatch(new RegExp(`(running|answers) at http://127.0.0.1:${httpPort}`));

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { MOST_ATTEMPTS } from '../../src/reports/delivery/attempt.ts';
 import { scratch } from '../support/scratch.ts';
@@ -115,6 +115,8 @@ test('a folder that cannot be written is tried again, and is left with whole fil
   rmSync(folder);
   await rig.after(MINUTE);
   expect(readdirSync(folder)).toEqual(['20261102T080000Z-weekly.html']);
+  const modes = [folder, `${folder}/20261102T080000Z-weekly.html`].map((path) => statSync(path).mode & 0o777);
+  expect(modes).toEqual([0o700, 0o600]);
 });
 
 test.each(['starttls', 'tls'])(

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { ask } from '../../src/cli/ask.ts';
+import { loadConfig } from '../../src/config/load-config.ts';
 import { post } from '../../src/reports/delivery/webhook.ts';
 import { listener } from './rig.ts';
 
@@ -57,4 +59,20 @@ test('a proxy that is no address is named, without its value', async () => {
   await expect(send('https://hooks.invalid/')).rejects.toThrow(
     /^HTTPS_PROXY must be an http:\/\/ or https:\/\/ address$/,
   );
+});
+
+test('--url goes through the proxy too', async () => {
+  const { seen, address } = await proxy();
+  vi.stubEnv('HTTPS_PROXY', address);
+  const config = loadConfig({ url: 'https://scope.invalid' }, {});
+  await expect(ask(config, '/status')).rejects.toThrow('the proxy refused https://scope.invalid (PROXY_403)');
+  expect(seen).toEqual([['CONNECT', 'scope.invalid:443', undefined]]);
+});
+
+test('--url sends no token in clear, to a proxy or past one', async () => {
+  const { seen, address } = await proxy();
+  vi.stubEnv('HTTP_PROXY', address);
+  const config = loadConfig({ url: 'http://scope.invalid', read_token: 'hush' }, {});
+  await expect(ask(config, '/status')).rejects.toThrow('--allow-http');
+  expect(seen).toEqual([]);
 });

@@ -9,6 +9,7 @@ import { each, Figure, nullable, Text, Warnings } from '../asking/schemas.ts';
 import { where } from '../asking/selection.ts';
 import { MEASURES, Measures, measuresOf, sumOf } from '../rows/call-measures.ts';
 import { counted, formatDuration } from '../rows/in-words.ts';
+import { whyTextIsDropped } from '../status/check-clients.ts';
 
 const MOST_RANKED = 10;
 
@@ -90,7 +91,7 @@ async function commandText(
   return {
     prompt_share: ratio(sumOf(withText.groups).counts().prompts, total.prompts),
     teams_without: teams.slice(0, MOST_RANKED),
-    next_step: first ? nextStep(first) : null,
+    next_step: first ? ((await whyTextIsDropped(store)) ?? nextStep(first)) : null,
   };
 }
 

@@ -117,16 +117,18 @@ export const checkCommands: Check = async ({ store, recent }) => {
   );
   if (groups.length > 0 && withText?.length === 0) {
     const message = 'No recent Bash call has command text, so advice can rank classes but cannot name rules.';
-    findings.push({ code: 'no_command_text', level: 'note', message, fix: await howToGetText(store) });
+    const fix = (await whyTextIsDropped(store)) ?? 'Set OTEL_LOG_TOOL_DETAILS=1. Secrets in commands are masked before they are stored.';
+    findings.push({ code: 'no_command_text', level: 'note', message, fix });
   }
   return findings;
 };
 
-async function howToGetText(store: StoreReader): Promise<string> {
+/** Where the service drops command text, turning it on in clients would not help. */
+export async function whyTextIsDropped(store: StoreReader): Promise<string | undefined> {
   const [kept] = await store.documents(PRIVACY_SETTINGS.kind, PRIVACY_SETTINGS);
   const { commands = true }: Partial<Privacy> = JSON.parse(kept?.body ?? '{}');
-  if (commands === true) return 'Set OTEL_LOG_TOOL_DETAILS=1. Secrets in commands are masked before they are stored.';
+  if (commands === true) return undefined;
   return commands
-    ? 'The service stores it only from the repositories in --keep-commands-in. Add others there, or have clients in those send it.'
-    : 'The service drops it, under --drop-commands. To store it from now on, start the service with TOOLSCOPE_DROP_COMMANDS=false.';
+    ? 'The service stores command text only from the repositories in --keep-commands-in. Add others there, or have clients in those send it.'
+    : 'The service drops command text, under --drop-commands. To store it from now on, start the service with TOOLSCOPE_DROP_COMMANDS=false.';
 }

@@ -53,7 +53,7 @@ const MISTAKES: Readonly<Record<string, readonly [code: string, what: string, fi
   [refusedCounter('too_large')]: [
     'exports_too_large',
     'refused for size',
-    "Set send_batch_max_size in the Collector's batch processor, to 8192 or less.",
+    "In the Collector's exporter, set sending_queue.batch.max_size to 2048 items; in a batch processor, send_batch_max_size.",
   ],
   [refusedCounter('unavailable')]: [
     'exports_delayed',
