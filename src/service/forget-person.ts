@@ -1,6 +1,7 @@
 import type { Config } from '../config/options.ts';
 import { type Found, findPerson, type Shared } from '../insights/find-person.ts';
 import { forgetInReports } from '../reports/forget-in-reports.ts';
+import { markCounters } from '../reports/metrics/metrics.ts';
 import { pseudonym } from '../sources/privacy/privacy.ts';
 import { withExistingWriter, withReader } from './open-configured.ts';
 import { pseudonymKeyOf } from './pseudonym-key.ts';
@@ -28,7 +29,10 @@ export async function planForgetting(config: Config, users: readonly string[], s
         withExistingWriter(config, async (store) => {
           // Reports go first, because forgetting ends by erasing free space.
           await store.putDocuments(changes);
+          const mark = () => withReader(config, (current) => markCounters(current, store, Date.now()));
+          await mark();
           await store.forget(found.erasure);
+          await mark();
         }),
     };
   });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load-config.ts';
+import { planForgetting } from '../../src/service/forget-person.ts';
 import { withWriter } from '../../src/service/open-configured.ts';
 import { event, log, logs, tool, traces } from '../support/records.ts';
 import { serve } from '../support/serve.ts';
@@ -32,7 +33,7 @@ test("it has the service's health, and calls, prompts, waits and failures by cla
   });
 });
 
-test('a counter does not fall when a late part moves a call, nor after a restart', async () => {
+test('a call that a late part moves counts once, and no counter falls, also after a restart', async () => {
   const service = await serve();
   await service.send(logs([event('tool_result', 1, { success: 'false' })]));
   expect(await scrape(service)).toMatchObject({ 'bash_calls_total{class="unknown"}': 1 });
@@ -40,11 +41,24 @@ test('a counter does not fall when a late part moves a call, nor after a restart
   const moved = {
     'bash_calls_total{class="unknown"}': 1,
     'bash_failures_total{class="unknown"}': 1,
-    'bash_calls_total{class="vcs"}': 1,
+    'bash_calls_total{class="vcs"}': 0,
   };
   expect(await scrape(service)).toMatchObject(moved);
   await service.close();
   expect(await scrape(await serve({}, { store: service.store }))).toMatchObject(moved);
+});
+
+test('a call of just now waits for its tool span, and counters go on after forget', async () => {
+  const service = await serve();
+  const own = { at: Date.now(), 'user.email': 'ada@example.com' };
+  const byClass = async () => Object.entries(await scrape(service)).filter(([name]) => name.startsWith('bash_calls_total'));
+  await service.send(logs([1, 2].map((n) => event('tool_decision', n, own))));
+  expect(await byClass()).toEqual([]);
+  await service.send(traces([1, 2].map((n) => tool(n, own))));
+  expect(await byClass()).toEqual([['bash_calls_total{class="vcs"}', 2]]);
+  await (await planForgetting(loadConfig(service.store, {}), ['ada@example.com'], undefined)).carryOut();
+  await service.send(traces([tool(3, { 'session.id': 's2' })]));
+  expect(await byClass()).toEqual([['bash_calls_total{class="vcs"}', 3]]);
 });
 
 test('labels are bounded and stay put, a known class always has one, and no call is lost', async () => {

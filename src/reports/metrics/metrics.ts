@@ -3,21 +3,20 @@ import type { Ingest } from '../../ingest/ingest.ts';
 import { FAULTS, type Fault } from '../../store/faults.ts';
 import { saved } from '../documents.ts';
 import type { ReportHost } from '../host.ts';
-import { MARKS_ID, type Marks, metricFigures } from './metric-figures.ts';
+import { classMarks, MARKS_ID, metricFigures } from './metric-figures.ts';
 import { storedMetrics } from './stored-metrics.ts';
-import { teamMetrics } from './team-metrics.ts';
+import type { StoreReader, StoreWriter } from '../../store/contract.ts';
+import { marksByTeam, TEAM_MARKS_ID, teamMetrics } from './team-metrics.ts';
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 
-/** A late part can move a call to another class, and Prometheus would take the fall for a restart. */
-function highest(...all: Marks[]): Marks {
-  const marks = new Map<string, Record<string, number>>();
-  for (const [label, counts] of all.flatMap((each) => Object.entries(each))) {
-    const most = marks.get(label) ?? {};
-    for (const [name, count] of Object.entries(counts)) most[name] = Math.max(most[name] ?? 0, count);
-    marks.set(label, most);
-  }
-  return Object.fromEntries(marks);
+/** Brings the counters up to date, if they are scraped. Around a removal, this keeps its fall from hiding later rises. */
+export async function markCounters(reader: StoreReader, store: StoreWriter, now: number): Promise<void> {
+  if ((await reader.documents('counter_marks', { limit: 1 })).length === 0) return;
+  await store.putDocuments([
+    saved('counter_marks', MARKS_ID, (await classMarks(reader, now)).marks),
+    saved('counter_marks', TEAM_MARKS_ID, (await marksByTeam(reader)).marks),
+  ]);
 }
 
 /** Starts to watch ingest, and returns what makes the text of `/metrics`. Scrapes that overlap share one reading. */
@@ -47,11 +46,10 @@ export function metricsOf(
   });
   ingest.on('committed', (seconds) => commits.observe(seconds));
 
-  let marks: Marks = {};
   async function fromStore(): Promise<Registry> {
     const figures = await host.ask(metricFigures, {});
-    marks = highest(figures.marks, marks, figures.classes);
-    if (JSON.stringify(marks) !== JSON.stringify(figures.marks)) {
+    const { marks, hasMoved } = figures;
+    if (hasMoved) {
       // A store that is full must still be seen to be so. The marks are saved at a later scrape.
       await host.store.putDocuments([saved('counter_marks', MARKS_ID, marks)]).catch(() => {});
     }

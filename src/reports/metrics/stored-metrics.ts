@@ -4,7 +4,8 @@ import { SIGNALS } from '../../otlp/records.ts';
 import { REFUSALS, type Refusal } from '../../otlp/refusal.ts';
 import { DUPLICATES_COUNTER, rejectedCounter } from '../../store/refused-entries.ts';
 import { deliveryFailureCounter } from '../delivery/outbox.ts';
-import type { Marks, MetricFigures } from './metric-figures.ts';
+import type { Marks } from './marks.ts';
+import type { MetricFigures } from './metric-figures.ts';
 
 /** By the key in `Marks`. */
 const CLASS_COUNTERS = {

@@ -3,7 +3,9 @@ import Type from 'typebox';
 import { question } from '../../insights/asking/question.ts';
 import { named } from '../../insights/rows/in-words.ts';
 import { usageOf } from '../../insights/usage.ts';
-import { type Documents, readDocuments, saved } from '../documents.ts';
+import { readDocuments, saved } from '../documents.ts';
+import { advance, type Marks } from './marks.ts';
+import { ALL_TIME, type StoreReader } from '../../store/contract.ts';
 import type { ReportHost } from '../host.ts';
 
 const COUNTERS = {
@@ -17,25 +19,13 @@ const NAMES = Object.keys(COUNTERS) as Name[];
 /** This many teams get a label of their own, in the order in which they appear. */
 const MOST_TEAMS = 100;
 const [NO_TEAM, OVERFLOW] = [named(null), '(more)'];
-const MARKS_ID = 'teams';
+export const TEAM_MARKS_ID = 'teams';
 
-/** By label: each counter as it was last shown, and under `stored_<name>` what the store then had. */
-type Marks = Documents['counter_marks'];
-
-/**
- * `forget`, a late part or a new roster can lower a team's total, and Prometheus would take the fall for a restart. So a
- * counter takes each rise of the total, and no fall.
- */
-export const teamMarks = question({
-  path: 'team-marks',
-  summary: 'The counters by team, and whether they have moved',
-  parameters: {},
-  answer: Type.Unsafe<{ marks: Marks; hasMoved: boolean }>({}),
-  async ask(store, { selection }) {
-    const [kept = {}] = await readDocuments(store, 'counter_marks', { id: MARKS_ID });
-    const before = new Map(Object.entries(kept));
+export async function marksByTeam(store: StoreReader) {
+  const selection = { ...ALL_TIME, filters: [] };
+    const [kept = {}] = await readDocuments(store, 'counter_marks', { id: TEAM_MARKS_ID });
     const none = () => ({ time_lost_seconds: 0, away_prompts: 0, cost_usd: 0 });
-    const totals = new Map([...before.keys()].map((label) => [label, none()]));
+    const totals = new Map(Object.keys(kept).map((label) => [label, none()]));
     const totalOf = (team: string | null = null) => {
       const own = totals.size - Number(totals.has(NO_TEAM)) - Number(totals.has(OVERFLOW));
       const label = team === null || own < MOST_TEAMS || totals.has(named(team)) ? named(team) : OVERFLOW;
@@ -48,24 +38,22 @@ export const teamMarks = question({
     for (const { values, tally } of (await store.tallyUsage(selection, { by: ['team'] })).groups) {
       totalOf(values[0]).cost_usd += usageOf(tally).cost_usd ?? 0;
     }
-    const rounded = (value: number) => Number(value.toFixed(6));
-    const advanced = [...totals].map(([label, total]) => {
-      const last = before.get(label) ?? {};
-      const counters = NAMES.flatMap((name) => [
-        [name, rounded((last[name] ?? 0) + Math.max(0, total[name] - (last[`stored_${name}`] ?? 0)))],
-        [`stored_${name}`, rounded(total[name])],
-      ]);
-      return [label, Object.fromEntries(counters)];
-    });
-    const marks = Object.fromEntries(advanced);
-    return { marks, hasMoved: JSON.stringify(marks) !== JSON.stringify(kept) };
-  },
+  const marks = advance(kept, totals, NAMES);
+  return { marks, hasMoved: JSON.stringify(marks) !== JSON.stringify(kept) };
+}
+
+export const teamMarks = question({
+  path: 'team-marks',
+  summary: 'The counters by team, and whether they have moved',
+  parameters: {},
+  answer: Type.Unsafe<{ marks: Marks; hasMoved: boolean }>({}),
+  ask: marksByTeam,
 });
 
 export async function teamMetrics(host: ReportHost): Promise<Registry> {
   const { marks, hasMoved } = await host.ask(teamMarks, {});
   // A store that is full must still be seen to be so. The marks are saved at a later scrape.
-  if (hasMoved) await host.store.putDocuments([saved('counter_marks', MARKS_ID, marks)]).catch(() => {});
+  if (hasMoved) await host.store.putDocuments([saved('counter_marks', TEAM_MARKS_ID, marks)]).catch(() => {});
   const registry = new Registry();
   for (const name of NAMES) {
     const options = { name: `toolscope_${name}_total`, help: COUNTERS[name], labelNames: ['team'] };
