@@ -22,6 +22,8 @@ const QUESTIONS = {
   'failures-by-class.sql': { route: BY_CLASS, only: (row) => row.failure_rate !== null },
   'approvals-by-class.sql': { route: BY_CLASS, only: (row) => row.approval_rate !== null },
   'blocks-by-class.sql': { route: `${BY_CLASS},decided_by`, only: (row) => row.blocked > 0 },
+  'cost-by-model.sql': { route: '/usage?group_by=model' },
+  'prompts-by-session.sql': { route: '/sessions?limit=500', only: (row) => row.prompts > 0 },
   'prompts-by-program.sql': {
     route: '/stats?tool_name=Bash&group_by=bash_argv0',
     only: (row) => row.prompts > 0,

@@ -2,6 +2,7 @@ import { type Call, type DraftCall, emptyCall } from '../../../calls/call.ts';
 import { DETAIL_NAMES, FIELDS, type FieldName, namesOf, SHOWN_NAMES, TRAIT_NAMES } from '../../../calls/fields.ts';
 import { countBits } from '../../../calls/measures.ts';
 import type { Origin } from '../../../calls/origin.ts';
+import { USAGE_AMOUNTS } from '../../../calls/usage.ts';
 import { bucketOf } from '../../tallies/distribution.ts';
 import { ABSENT } from '../../tallies/sums.ts';
 import { teamOf } from '../roster.ts';
@@ -49,12 +50,26 @@ function inView(name: FieldName): string {
   return isLabel(name) ? orNull(name) : name;
 }
 
+const timeAs = (name: string, column: string) =>
+  `fromUnixTimestamp64Milli(${column}, 'UTC') AS ${name}, ${column} AS ${name}_ms`;
+const PLACE = ['repository', 'entrypoint', 'version', 'service', 'resource'];
+const ORIGIN = `${orNull('user')}, ${teamOf('c.')} AS team, ${PLACE.map(orNull).join(', ')}`;
+const IS_CURRENT = `generation = JSONExtractUInt(${state('generation')}, 'id')`;
+const IS_KEPT = `NOT is_gone AND ${IS_CURRENT} AND c.time >= JSONExtractInt(${state('watermark')})`;
+
 /** Public and stable: docs/sql.md. */
-export const TOOL_CALLS = `SELECT
-    fromUnixTimestamp64Milli(c.time, 'UTC') AS time, c.time AS time_ms, ${orNull('session_id')},
-    nullIf(${TOOL_USE_ID}, '') AS tool_use_id, ${SHOWN_NAMES.map(inView).join(', ')}, ${orNull('user')},
-    ${teamOf('c.')} AS team,
-    ${['repository', 'entrypoint', 'version', 'service', 'resource'].map(orNull).join(', ')}
-  FROM calls AS c FINAL
-  WHERE NOT is_gone AND generation = JSONExtractUInt(${state('generation')}, 'id')
-    AND c.time >= JSONExtractInt(${state('watermark')})`;
+export const VIEWS = {
+  tool_calls: `SELECT ${timeAs('time', 'c.time')}, ${orNull('session_id')}, nullIf(${TOOL_USE_ID}, '') AS tool_use_id,
+      ${SHOWN_NAMES.map(inView).join(', ')}, ${ORIGIN}
+    FROM calls AS c FINAL WHERE ${IS_KEPT}`,
+  model_usage: `SELECT ${timeAs('time', 'c.time')}, ${orNull('session_id')}, if(startsWith(key, '#'), NULL, key) AS request_id,
+      ${orNull('model')}, ${orNull('agent_id')}, is_request AS requests, ${USAGE_AMOUNTS}, ${ORIGIN}
+    FROM usage AS c FINAL WHERE ${IS_KEPT}`,
+  client_sessions: `SELECT session_id, ${timeAs('start_time', 'c.first')}, ${timeAs('end_time', 'c.last')}, ${ORIGIN}
+    FROM (
+      SELECT session_id, min(first_time) AS first, max(last_time) AS last,
+        argMin(origin, (s.user = '', s.repository = '', first_time, origin)) AS chosen,
+        ${['user', ...PLACE].map((name, at) => `JSONExtractString(chosen, ${at + 1}) AS ${name}`).join(', ')}
+      FROM sessions AS s WHERE ${IS_CURRENT} AND session_id != '' GROUP BY session_id
+    ) AS c`,
+};

@@ -6,7 +6,7 @@ import { invalid } from '../../../runtime/problem.ts';
 import { UNSCRUBBED } from '../../own-documents.ts';
 import type { ClickHouseAddress } from '../address.ts';
 import { Connection } from '../connection.ts';
-import { TOOL_CALLS } from '../format/call-columns.ts';
+import { VIEWS } from '../format/call-columns.ts';
 import { changeState, readState, type State } from '../state.ts';
 
 /** The comment on each of our tables. */
@@ -50,7 +50,7 @@ export async function migrate(address: ClickHouseAddress, settings: JoinSettings
     const exists = await server.value(sql`SELECT count() FROM system.databases WHERE name = ${server.database}`);
     if (!exists) await server.run(sql`CREATE DATABASE IF NOT EXISTS ${sql.id(server.database)} ${server.onCluster}`);
     for (const migration of MIGRATIONS.slice(state?.format)) await migration.up(schemaOf(connection));
-    await schemaOf(connection).createView('tool_calls', TOOL_CALLS);
+    for (const [name, select] of Object.entries(VIEWS)) await schemaOf(connection).createView(name, select);
     await makeDurable(connection);
     const first = { cluster, generation: { id: 1, settings } };
     // Another process may have come first.
