@@ -24,6 +24,8 @@ const STATEMENTS = [
 
   ...addColumns('sessions', ['origin_time INTEGER']),
 
+  'CREATE INDEX archive_by_time ON archive (signal, last_time, first_time, records)',
+
   'DROP TABLE usage_ranks',
   'ALTER TABLE usage RENAME COLUMN rank TO is_request',
   'ALTER TABLE usage RENAME COLUMN is_event TO rank',

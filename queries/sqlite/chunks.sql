@@ -1,5 +1,6 @@
 -- The archive's chunks that reach into a range, newest first.
 SELECT id, signal, first_time AS first, last_time AS last, records
-FROM archive INDEXED BY archive_by_name
+FROM archive INDEXED BY {{index}}
 WHERE last_time >= {{from}} AND first_time < {{to}} AND {{where}}
-ORDER BY last_time DESC, id DESC
+ORDER BY last_time DESC
+LIMIT {{limit}}

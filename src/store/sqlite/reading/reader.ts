@@ -22,7 +22,7 @@ import { damagedChunks } from '../format/damaged-chunks.ts';
 import { Lookups } from '../format/lookup-table.ts';
 import { openForReading } from '../open-database.ts';
 import { backUp } from '../upkeep/back-up.ts';
-import { chunksIn } from '../upkeep/edit-archive.ts';
+import { newestChunks } from '../upkeep/edit-archive.ts';
 import { readLasting } from '../upkeep/lasting.ts';
 import { readChunk } from '../writing/archive.ts';
 import { alikeCalls } from './alike-calls.ts';
@@ -97,11 +97,9 @@ export class SqliteReader implements StoreReader {
   }
 
   archive(range: Range, only: Parameter<'archive', 1>): AsyncIterable<Chunk> {
-    const where = only?.signal ? [sql`signal = ${only.signal}`] : [];
     const isWanted = only?.mentioning ? mentionsAny(only.mentioning) : () => true;
-    if (only?.names) where.push(sql`name IN (${sql.join(only.names)})`);
     return this.#stream(function* (connection) {
-      for (const { id, signal, last } of chunksIn(connection, range, allOf(where))) {
+      for (const { id, signal, last } of newestChunks(connection, range, only)) {
         connection.deadline.check();
         const request = readChunk(connection, id);
         if (isWanted(request)) yield { signal, last, request };

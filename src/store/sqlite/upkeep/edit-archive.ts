@@ -18,8 +18,23 @@ export interface ChunkInfo {
 /** Returns the record, a changed copy, or null to remove it. */
 type Edit = (record: OtlpRecord, entry: Entry) => OtlpRecord | null;
 
-export function chunksIn(connection: Connection, range: Range, where = sql`1`) {
-  return connection.all<ChunkInfo>(queryFile('sqlite/chunks', { ...range, where }));
+export function chunksIn(connection: Connection, range: Range, where = sql`1`, index = 'archive_by_name', limit = -1) {
+  return connection.all<ChunkInfo>(queryFile('sqlite/chunks', { ...range, where, index: sql.id(index), limit }));
+}
+
+/** Enough for a page of events. */
+const FIRST_CHUNKS = 64;
+
+/** As `chunksIn`, but it lists the older chunks only for a reader who comes that far. */
+export function* newestChunks(connection: Connection, range: Range, only?: { signal?: Signal; names?: readonly string[] }) {
+  const ofSignal = only?.signal ? sql`signal = ${only.signal}` : sql`1`;
+  const where = only?.names ? sql`${ofSignal} AND name IN (${sql.join(only.names)}) AND packed IN (0, 1)` : ofSignal;
+  const index = only?.signal && !only.names ? 'archive_by_time' : 'archive_by_name';
+  const first = chunksIn(connection, range, where, index, FIRST_CHUNKS);
+  yield* first;
+  if (first.length < FIRST_CHUNKS) return;
+  const given = new Set(first.map(({ id }) => id));
+  yield* chunksIn(connection, range, where, index).filter(({ id }) => !given.has(id));
 }
 
 /** Edits each record of the chunks that reach into a range. */
