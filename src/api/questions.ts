@@ -7,6 +7,7 @@ import type { Question } from '../insights/asking/question.ts';
 import { audit } from '../insights/audit/audit.ts';
 import { bashClasses } from '../insights/bash-classes.ts';
 import { calls } from '../insights/calls.ts';
+import { contents } from '../insights/contents.ts';
 import { environmentMixups } from '../insights/environment-mixups.ts';
 import { environments } from '../insights/environments.ts';
 import { events } from '../insights/events.ts';
@@ -61,6 +62,7 @@ export const QUESTIONS: readonly Question[] = [
   alerts,
   // The service
   status,
+  contents,
   access,
 ];
 
@@ -79,6 +81,7 @@ export const QUICK_PATHS = new Set(
     run,
     alerts,
     status,
+    contents,
     access,
     storedDocuments,
   ].map(({ path }) => path),
