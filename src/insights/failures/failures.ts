@@ -105,7 +105,7 @@ const failedAs = (failure_cause: string | null, program: string | null, tally = 
   samples: [],
 });
 
-function programOf({ command, traits: { tool_name, bash_argv0 } }: StoredCall): string | null {
+export function programOf({ command, traits: { tool_name, bash_argv0 } }: StoredCall): string | null {
   const main = command && meaningOf(command, tool_name === POWERSHELL ? 'powershell' : 'bash').main;
   return main || (/^(?:unknown|other|unparsed)$/.test(bash_argv0 ?? 'unknown') ? tool_name : bash_argv0);
 }
