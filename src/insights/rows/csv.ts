@@ -30,12 +30,12 @@ function csvLine(given: readonly unknown[]): string {
 /** Null is an empty cell, and a text that a spreadsheet would take for a formula gets a leading quote. */
 export const csvLines = (lines: (readonly unknown[])[]): string => lines.map(csvLine).join('');
 
-/** The values in a row, under dotted names. */
+/** The values in a row, under dotted names. The total of no values is unknown. */
 function cellsOf(row: object, prefix = ''): [string, unknown][] {
   return Object.entries(row).flatMap(([name, value]): [string, unknown][] =>
     typeof value === 'object' && value !== null && !Array.isArray(value)
       ? cellsOf(value, `${prefix}${name}.`)
-      : [[prefix + name, value]],
+      : [[prefix + name, name === 'total' && 'count' in row && row.count === 0 ? null : value]],
   );
 }
 
