@@ -1,6 +1,7 @@
 import { defineConfig } from 'vite';
 
 export default defineConfig({
+  resolve: { alias: { 'csv-stringify/sync': 'csv-stringify/browser/esm/sync' } },
   // Relative addresses let a proxy serve the dashboard under any path.
   base: './',
   logLevel: 'warn',

@@ -1,8 +1,10 @@
 import type { ComponentChildren } from 'preact';
+import { SHELL_TOOLS } from '../../shell/shell-tools.ts';
 import type { Answer } from '../api/answers.ts';
 import { Fold } from '../components/fold.tsx';
+import { useService } from '../frame/service.ts';
 import { hrefOf, usePlace } from '../place/place.ts';
-import { BASH, narrow } from '../place/scope.ts';
+import { LOCAL, narrow } from '../place/scope.ts';
 import { counted, formatDuration, formatRate, formatTime, printable } from '../words/formats.ts';
 import type { Ticks } from './use-ticks.ts';
 
@@ -53,22 +55,34 @@ export function RuleList<Rule extends Evidence>({ rules, most, ticks, remarkOn }
   );
 }
 
-function Examples({ people, repositories, approval_rate, rejections, examples, refused_examples }: Evidence) {
-  const scope = narrow(usePlace(), BASH);
+function Examples({
+  rule,
+  fences,
+  people,
+  repositories,
+  approval_rate,
+  rejections,
+  examples,
+  refused_examples,
+}: Evidence) {
+  const [scope, { varies }] = [narrow(usePlace(), LOCAL), useService()];
+  // Only commands can be searched for.
+  const isShell = SHELL_TOOLS.some((tool) => rule.startsWith(tool));
   const command = (search: string) => (
-    <a href={hrefOf({ ...scope, page: 'calls', options: { search: search.slice(0, 200) } })}>
+    <a href={isShell ? hrefOf({ ...scope, page: 'calls', options: { search: search.slice(0, 200) } }) : undefined}>
       <code>{printable(search)}</code>
     </a>
   );
   const facts = [
     approval_rate !== null && `${formatRate(approval_rate)} approved`,
     rejections > 0 && counted(rejections, 'rejection'),
-    counted(people, 'person', 'people'),
-    counted(repositories, 'repository', 'repositories'),
+    varies('user') && counted(people, 'person', 'people'),
+    varies('repository') && counted(repositories, 'repository', 'repositories'),
+    fences.length > 0 && `comes with ${counted(fences.length, 'ask rule')}`,
   ];
   return (
     <details class="examples">
-      <summary>{facts.filter(Boolean).join(' · ')}</summary>
+      <summary>{facts.filter(Boolean).join(' · ') || 'Examples'}</summary>
       <ul>
         {examples.map((example) => (
           <li key={example}>{command(example)}</li>
@@ -79,6 +93,11 @@ function Examples({ people, repositories, approval_rate, rejections, examples, r
             <span class="muted">
               refused by {refused.refused_by}, {formatTime(refused.time)}
             </span>
+          </li>
+        ))}
+        {fences.map((fence) => (
+          <li key={fence}>
+            <span class="muted">Still asks:</span> <code>{fence}</code>
           </li>
         ))}
       </ul>

@@ -52,7 +52,7 @@ function Replayed({ settings }: { settings: object }) {
   );
 }
 
-function Effect({ all_tools: total, removed, newly_blocked, unjudged }: Replay) {
+function Effect({ all_tools: total, removed, added, newly_blocked, unjudged }: Replay) {
   return (
     <>
       <div class="effect">
@@ -69,6 +69,7 @@ function Effect({ all_tools: total, removed, newly_blocked, unjudged }: Replay) 
       <Facts
         facts={[
           ['Prompts removed', `${formatCount(removed.prompts)} of ${formatCount(total.prompts)}`],
+          ['Prompts added by ask rules', formatCount(added.prompts)],
           ['Calls newly blocked', formatCount(newly_blocked.calls)],
           ['Calls that cannot be judged', `${formatCount(unjudged.calls)} of ${formatCount(total.calls)}`],
         ]}
@@ -83,8 +84,13 @@ function Refused({
   request,
 }: Replay & { request: Request }) {
   const place = usePlace();
-  const doubtful = perhaps + unseen + elsewhere;
-  if (calls + doubtful === 0) {
+  const doubts = [
+    calls > 0 && `${counted(calls, 'refused call')} would now run.`,
+    perhaps > 0 && `${counted(perhaps, 'refused call')} would perhaps run.`,
+    unseen > 0 && `${counted(unseen, 'refused call')} with no text might run.`,
+    elsewhere > 0 && `Outside these filters, ${counted(elsewhere, 'refused call')} could run.`,
+  ].filter(Boolean);
+  if (doubts.length === 0) {
     return (
       <p class="notice good">
         <Icon name="tick" /> No refused call would now run.
@@ -93,9 +99,8 @@ function Refused({
   }
   return (
     <>
-      <p class="notice bad">
-        {counted(calls, 'refused call')} would now run{doubtful > 0 && `, and perhaps ${formatCount(doubtful)} more`}:{' '}
-        <ExportButton name="refused-calls" request={request} most={20_000} />
+      <p class={`notice ${calls > 0 ? 'bad' : 'warn'}`}>
+        {doubts.join(' ')} {rows.length > 0 && <ExportButton name="refused-calls" of={request} most={20_000} />}
       </p>
       <Fold items={rows} most={5}>
         {(shown) => (

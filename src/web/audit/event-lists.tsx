@@ -85,7 +85,7 @@ function EventList({ title, note, params, columns }: Props) {
   const place = usePlace();
   const events = useAnswer('/events', { ...paramsOf(place), ...params, cursor: place.options?.cursor, limit: 50 });
   return (
-    <Panel title={title} note={note} actions={<ExportButton name="events" request={events.request} most={10_000} />}>
+    <Panel title={title} note={note} actions={<ExportButton name="events" of={events.request} most={10_000} />}>
       <Loaded asking={events}>
         {({ rows, next_cursor }) => (
           <>

@@ -31,6 +31,7 @@ function CallDialog({ call }: { call: CallRow }) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const inSession = { ...keeping(place, isOfOrigin), page: 'sessions', options: { at: keyOf(call) } };
+  const text = call.command ?? call.subject;
   const known = DIMENSIONS.filter((dimension) => call[dimension] !== null);
 
   return (
@@ -42,7 +43,7 @@ function CallDialog({ call }: { call: CallRow }) {
           <Icon name="close" />
         </button>
       </header>
-      {call.command !== null && <pre>{call.command.replace(/[^\n\t]+/g, printable)}</pre>}
+      {text !== null && <pre>{text.replace(/[^\n\t]+/g, printable)}</pre>}
       {call.session_id !== null && place.page !== 'sessions' && (
         <a class="button primary" href={hrefOf({ ...inSession, id: call.session_id })}>
           See it in its session
@@ -53,6 +54,7 @@ function CallDialog({ call }: { call: CallRow }) {
           ['Time', formatFullTime(call.time)],
           ['Wait', formatDuration(call.wait_ms)],
           ['Execution', formatDuration(call.execution_ms)],
+          ...(call.risks?.length ? [['Risks', call.risks.join(', ')] as const] : []),
           ...known.map((dimension) => [labelOf(dimension), call[dimension]] as const),
         ]}
       />

@@ -11,6 +11,7 @@ export function CallName({ call }: { call: CallRow }) {
     <span class="call-name">
       <Swatch colour={bash_command_class ? colourOf(bash_command_class) : 'var(--rest)'} />{' '}
       {text ? <code>{printable(text)}</code> : (tool_name ?? 'unknown tool')}
+      {!text && call.subject && <code class="muted"> {printable(call.subject)}</code>}
     </span>
   );
 }

@@ -1,15 +1,19 @@
 import { useService } from '../frame/service.ts';
-import { changed, hrefOf, usePlace } from '../place/place.ts';
-import { keeping, narrow, type Scope } from '../place/scope.ts';
+import { changed, hrefOf, type Place, usePlace } from '../place/place.ts';
+import { narrow, type Scope } from '../place/scope.ts';
 import type { Measure } from '../words/measures.ts';
 
 /** Returns a function that gives the address of the calls behind a figure, unless the token may not see calls. */
 export function useCallsHref() {
   const { seesDetail } = useService();
-  return (scope: Scope, { where = {}, sort }: Pick<Measure, 'where' | 'sort'> = {}): string | undefined => {
-    const ofCalls = keeping(narrow(scope, where), (dimension) => dimension !== 'model');
+  return (
+    scope: Scope,
+    { where = {}, sort }: Pick<Measure, 'where' | 'sort'> = {},
+    options: Place['options'] = {},
+  ): string | undefined => {
+    const ofCalls = narrow(scope, where);
     const canMatch = Object.values(ofCalls.filters).every((values) => values?.length);
-    return seesDetail && canMatch ? hrefOf({ page: 'calls', ...ofCalls, options: { sort } }) : undefined;
+    return seesDetail && canMatch ? hrefOf({ page: 'calls', ...ofCalls, options: { sort, ...options } }) : undefined;
   };
 }
 

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { type Refusal, type Request, send } from '../api/request.ts';
+import { type Request, send } from '../api/request.ts';
 import { formatCount, sentence } from '../words/formats.ts';
 import { Icon } from './icon.tsx';
 
@@ -12,29 +12,38 @@ const FORMATS = {
 interface Props {
   /** Of the file. */
   readonly name: string;
-  readonly request: Request;
+  /** The rows on screen, in their order; or what to ask for, which is fetched since a link cannot carry the token. */
+  readonly of: readonly object[] | Request;
   readonly format?: keyof typeof FORMATS;
   /** For a paged list: the most rows that its route gives at once. */
   readonly most?: number;
 }
 
-/** Saves an answer as the service writes it, with every column. It is fetched, since a link cannot carry the token. */
-export function ExportButton({ name, request, format = 'csv', most }: Props) {
+export function saveFile(download: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement('a'), { href, download }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** Saves a table with every column that the service has for it. */
+export function ExportButton({ name, of, format = 'csv', most }: Props) {
   const { label, extension } = FORMATS[format];
   const [remark, setRemark] = useState('');
 
-  async function save() {
-    const params = { ...request.params, format, cursor: undefined, limit: most };
-    const response = await send({ ...request, params });
-    const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement('a'), {
-      href,
-      download: `toolscope-${name.replaceAll(' ', '-')}.${extension}`,
-    }).click();
-    URL.revokeObjectURL(href);
+  async function textOf() {
+    if (!('route' in of)) return (await import('../../insights/rows/csv.ts')).csvOf(of);
+    const response = await send({ ...of, params: { ...of.params, format, cursor: undefined, limit: most } });
     const isCut = response.headers.has('toolscope-next-cursor');
     setRemark(isCut ? `The file has only the first ${most ? formatCount(most) : 'page of'} rows.` : '');
+    return response.text();
   }
+
+  // Excel takes a file for UTF-8 only if it starts with a byte order mark.
+  const save = async () =>
+    saveFile(
+      `toolscope-${name.replaceAll(' ', '-')}.${extension}`,
+      (format === 'csv' ? '\uFEFF' : '') + (await textOf()),
+    );
 
   return (
     <>
@@ -44,7 +53,7 @@ export function ExportButton({ name, request, format = 'csv', most }: Props) {
       <button
         type="button"
         aria-label={`Export ${name} as ${label}`}
-        onClick={() => save().catch((refusal: Refusal) => setRemark(sentence(refusal.message)))}
+        onClick={() => save().catch(({ message }: Error) => setRemark(sentence(message)))}
       >
         <Icon name="download" /> {label}
       </button>

@@ -16,7 +16,7 @@ interface Props {
 /** One large number, with a remark under it. */
 export function Figure({ label, meaning, value, format, href, isCurrent, trend, children }: Props) {
   return (
-    <a class="figure" href={href} title={meaning} aria-current={isCurrent}>
+    <a class="figure" href={value === null ? undefined : href} title={meaning} aria-current={isCurrent}>
       <span class="figure-label">{label}</span>
       <b class={value === null ? 'unknown' : undefined}>{value === null ? 'unknown' : format(value)}</b>
       {trend && <Sparkline values={trend} />}

@@ -1,6 +1,8 @@
 const PATHS = {
   overview: 'M3 13V8M8 13V3M13 13V6',
   advice: 'M6 13.5h4M6 11c0-1.5-2-2.2-2-4.7a4 4 0 0 1 8 0C12 8.8 10 9.5 10 11z',
+  risks: 'M8 2.5 2 13h12zM8 6.5v3M8 11.2v.1',
+  failures: 'M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11M6 6l4 4M10 6l-4 4',
   calls: 'm3 4 4 4-4 4M9 12h4',
   sessions: 'M2.5 4h6M5.5 8h8M4 12h5',
   usage: 'M8 2.5a5.5 5.5 0 1 0 5.5 5.5H8zM10.5 2.5l3 3',

@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { Asking } from '../api/use-answer.ts';
 import { sentence } from '../words/formats.ts';
 import { Icon } from './icon.tsx';
+import { Prose } from './prose.tsx';
 
 interface Props<T> {
   readonly asking: Asking<T>;
@@ -14,7 +15,8 @@ interface Props<T> {
 export function Loaded<T extends object>({ asking, isQuiet, children }: Props<T>) {
   const { answer, refusal, isLoading, retry } = asking;
   if (refusal?.status === 403) return <Withheld>{sentence(refusal.message)}</Withheld>;
-  if (refusal) {
+  // While the service is away, the banner says so and the last answer stays.
+  if (refusal && !(answer && refusal.status === 0)) {
     return (
       <div class="notice bad" role="alert">
         <span>{sentence(refusal.message)}</span>
@@ -30,7 +32,9 @@ export function Loaded<T extends object>({ asking, isQuiet, children }: Props<T>
     <div class="loaded" aria-busy={isLoading}>
       {(isQuiet ? [] : warnings).map((warning) => (
         <p key={warning} class="notice warn">
-          {warning}
+          <span>
+            <Prose text={warning} />
+          </span>
         </p>
       ))}
       {children(answer)}

@@ -7,7 +7,7 @@ interface Props {
   children(close: () => void): ComponentChildren;
 }
 
-/** A button that opens a small form under it. Escape and a click elsewhere close it. */
+/** A button that opens a small form under it. Escape, and a click or the focus elsewhere, close it. */
 export function Menu({ label, isCurrent, children }: Props) {
   const [isOpen, setIsOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
@@ -19,7 +19,9 @@ export function Menu({ label, isCurrent, children }: Props) {
     if (!isOpen) return;
     const closing = new AbortController();
     const isInside = ({ target }: Event) => button.current?.parentElement?.contains(target as Node);
-    addEventListener('pointerdown', (event) => isInside(event) || setIsOpen(false), { signal: closing.signal });
+    for (const name of ['pointerdown', 'focusin']) {
+      addEventListener(name, (event) => isInside(event) || setIsOpen(false), { signal: closing.signal });
+    }
     addEventListener('keydown', ({ key }) => key === 'Escape' && close(), { signal: closing.signal });
     return () => closing.abort();
   }, [isOpen]);

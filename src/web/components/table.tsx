@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import { changed, hrefOf, usePlace } from '../place/place.ts';
+import { changed, hrefOf, type Place, usePlace } from '../place/place.ts';
+import type { Format } from '../words/formats.ts';
 import { Fold } from './fold.tsx';
 import { Empty } from './loaded.tsx';
 
@@ -15,7 +16,21 @@ export interface Column<Row> {
   cell(row: Row): ComponentChildren;
 }
 
-interface Props<Row> {
+/** A sortable column of figures that lead nowhere. */
+export const numberColumn = <Row,>(
+  label: string,
+  name: string,
+  of: (row: Row) => number | null,
+  format: Format,
+): Column<Row> => ({
+  label,
+  kind: 'number',
+  name,
+  sortKey: of,
+  cell: (row) => format(of(row)),
+});
+
+export interface TableProps<Row> {
   readonly label: string;
   readonly columns: readonly Column<Row>[];
   readonly rows: readonly Row[];
@@ -33,12 +48,10 @@ export function Table<Row>({
   empty = 'Nothing in this range.',
   most = rows.length,
   order,
-}: Props<Row>) {
+}: TableProps<Row>) {
   const place = usePlace();
   if (rows.length === 0) return <Empty>{empty}</Empty>;
-  const sort = order ? (place.options?.[order.option] ?? order.byDefault) : '';
-  const isFalling = sort.startsWith('-');
-  const sortedBy = columns.find(({ name }) => name === sort.replace('-', ''));
+  const { sortedBy, isFalling, rows: ordered } = inOrder(place, { columns, rows, order });
 
   function header(column: Column<Row>) {
     if (!order || !column.name) return column.label;
@@ -81,10 +94,18 @@ export function Table<Row>({
     </section>
   );
   return (
-    <Fold items={sorted(rows, sortedBy?.sortKey, isFalling)} most={most}>
+    <Fold items={ordered} most={most}>
       {table}
     </Fold>
   );
+}
+
+/** The rows in the order that the address asks for. */
+export function inOrder<Row>({ options }: Place, { columns, rows, order }: Omit<TableProps<Row>, 'label'>) {
+  const sort = order ? (options?.[order.option] ?? order.byDefault) : '';
+  const isFalling = sort.startsWith('-');
+  const sortedBy = columns.find(({ name }) => name === sort.replace('-', ''));
+  return { sortedBy, isFalling, rows: sorted(rows, sortedBy?.sortKey, isFalling) };
 }
 
 /** Unknown values come last in either direction. */

@@ -2,12 +2,15 @@ import { useEffect } from 'preact/hooks';
 import { Icon } from '../components/icon.tsx';
 import { Badge, ColouredName } from '../components/name.tsx';
 import { usePlace } from '../place/place.ts';
+import { OWN_ZONE, zone } from '../place/zone.ts';
+import { CopyLink } from './copy-link.tsx';
 import { FilterChips } from './filter-chips.tsx';
 import { FilterMenu } from './filter-menu.tsx';
+import type { Page } from './pages.ts';
 import { RangePicker } from './range-picker.tsx';
 import { useService } from './service.ts';
 
-export function PageHeader({ title, dimensions }: { title: string; dimensions?: object | undefined }) {
+export function PageHeader({ title, dimensions, isTimeless }: Omit<Page, 'View'>) {
   const { page, id } = usePlace();
   const { status, access } = useService();
   const className = page === 'classes' ? id : undefined;
@@ -24,17 +27,19 @@ export function PageHeader({ title, dimensions }: { title: string; dimensions?: 
         {status?.generated && <Badge tone="warn">Generated traffic</Badge>}
         {limits.length > 0 && (
           <Badge>
-            <Icon name="lock" /> Your token sees only {limits.join(', ')}
+            <Icon name="lock" /> {access.user === null ? 'Your token sees' : 'You see'} only {limits.join(', ')}
           </Badge>
         )}
+        {zone() !== OWN_ZONE && <Badge>Times in {zone()}</Badge>}
         {dimensions && (
           <div class="actions">
-            <FilterMenu dimensions={dimensions} />
-            <RangePicker />
+            <FilterMenu dimensions={dimensions} isTimeless={isTimeless} />
+            {!isTimeless && <CopyLink />}
+            {!isTimeless && <RangePicker />}
           </div>
         )}
       </div>
-      {dimensions && <FilterChips />}
+      {(dimensions || isTimeless) && <FilterChips dimensions={dimensions} isTimeless={isTimeless} />}
     </>
   );
 }

@@ -1,16 +1,16 @@
 import { Menu } from '../components/menu.tsx';
-import { timeOf } from '../place/buckets.ts';
 import { changed, go, hrefOf, usePlace } from '../place/place.ts';
 import { ALL, type Scope } from '../place/scope.ts';
+import { inZone, timeOf } from '../place/zone.ts';
 import { formatPeriod } from '../words/formats.ts';
 
 const PRESETS = ['24h', '7d', '30d', '90d', ALL];
 
-/** A local date as `<input type="date">` has it. */
-function dateOf(time: number): string {
-  if (Number.isNaN(time)) return '';
-  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-}
+/** A date as `<input type="date">` has it. */
+const dateOf = (time: number): string => inZone(time).toISODate() ?? '';
+
+/** The browser then refuses a year that is half typed, such as 0026. */
+const DAY_FIELD = { type: 'date', required: true, min: '2000-01-01', max: '2999-12-31' } as const;
 
 function inWords(scope: Scope): string {
   const [from, to] = [scope.from === ALL ? null : timeOf(scope.from), scope.to ? timeOf(scope.to) : null];
@@ -25,8 +25,7 @@ export function RangePicker() {
   function submit(event: SubmitEvent) {
     event.preventDefault();
     const [from = '', last] = [...new FormData(event.currentTarget as HTMLFormElement).values()].map(String).sort();
-    const after = new Date(timeOf(last));
-    go(changed(place, { from, to: dateOf(after.setDate(after.getDate() + 1)) }));
+    go(changed(place, { from, to: dateOf(+inZone(timeOf(last)).plus({ days: 1 })) }));
   }
 
   return (
@@ -45,10 +44,10 @@ export function RangePicker() {
             }}
           >
             <label>
-              First day <input type="date" name="first" required defaultValue={dateOf(timeOf(place.from))} />
+              First day <input {...DAY_FIELD} name="first" defaultValue={dateOf(timeOf(place.from))} />
             </label>
             <label>
-              Last day <input type="date" name="last" required defaultValue={dateOf(timeOf(place.to) - 1)} />
+              Last day <input {...DAY_FIELD} name="last" defaultValue={dateOf(timeOf(place.to) - 1)} />
             </label>
             <button type="submit" class="primary">
               Apply

@@ -1,3 +1,4 @@
+import { useEffect } from 'preact/hooks';
 import { isOfOrigin } from '../../calls/dimensions.ts';
 import { signOut, token } from '../api/request.ts';
 import { Icon } from '../components/icon.tsx';
@@ -13,7 +14,16 @@ export function Sidebar({ skip }: { skip(): void }) {
   const problems = service.status?.findings.filter(({ level }) => level === 'problem').length;
   // Who and where hold on every page. A filter on the kind of call would silently skew the next page's rates.
   const scope = keeping(place, isOfOrigin);
-  const sections = [...SECTIONS].filter(([, section]) => isOpenTo(service, section));
+  const current = pageAt(place)?.section;
+  const sections = [...SECTIONS].filter(
+    ([page, section]) =>
+      isOpenTo(service, section) && (!section.shows || service.has(section.shows) || page === current),
+  );
+  // On a phone the menu is one row, which scrolls.
+  useEffect(() => {
+    const link = document.querySelector<HTMLElement>('.sidebar [aria-current="page"]');
+    link?.parentElement?.scrollTo({ left: link.offsetLeft - innerWidth / 3 });
+  }, [current]);
   return (
     <header class="sidebar">
       <button type="button" class="skip" onClick={skip}>
@@ -24,7 +34,7 @@ export function Sidebar({ skip }: { skip(): void }) {
       </a>
       <nav aria-label="Pages">
         {sections.map(([page, { title, icon }]) => (
-          <a key={page} href={hrefOf({ page, ...scope })} aria-current={page === pageAt(place)?.section && 'page'}>
+          <a key={page} href={hrefOf({ page, ...scope })} aria-current={page === current && 'page'}>
             <Icon name={icon} /> {title}
             {page === 'status' && !!problems && <Badge tone="warn">{problems}</Badge>}
           </a>

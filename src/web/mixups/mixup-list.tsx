@@ -42,7 +42,7 @@ export function MixupList() {
           Show every kind
         </a>
       )}
-      <ExportButton name="mix-ups" request={mixups.request} most={10_000} />
+      <ExportButton name="mix-ups" of={mixups.request} most={10_000} />
     </>
   );
   return (

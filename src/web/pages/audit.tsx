@@ -1,108 +1,86 @@
-import type { ComponentChildren } from 'preact';
-import { textAt } from '../api/answers.ts';
+import type { FunctionComponent } from 'preact';
+import { type Answer, textAt } from '../api/answers.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import { BYPASS_MODE, MODE_CHANGES, ModeChanges, START_UPS, UnmanagedClients } from '../audit/event-lists.tsx';
 import { Breakdown } from '../calls/breakdown.tsx';
 import { CallList } from '../calls/call-list.tsx';
-import { Figure } from '../components/figure.tsx';
-import { Loaded } from '../components/loaded.tsx';
+import { Tabs } from '../components/tabs.tsx';
 import { useService } from '../frame/service.ts';
-import { changed, hrefOf, useChoice, usePlace } from '../place/place.ts';
+import { useChoice, usePlace } from '../place/place.ts';
 import { BLOCKED, LOCAL, narrow, paramsOf } from '../place/scope.ts';
 import { counted, formatCount } from '../words/formats.ts';
 
-const VIEWS = {
-  bypass: { label: 'Calls in bypass mode', View: BypassCalls },
-  changes: { label: 'Mode changes', View: ModeChanges },
-  blocks: { label: 'Blocked calls', View: Blocks },
-  unmanaged: { label: 'People with no managed settings', View: UnmanagedClients },
-};
 const SOURCES = 'managed_settings.sources';
 const MOST_COUNTED = 10_000;
 
+/** A count that is still on its way is undefined. */
+const tab = (label: string, View: FunctionComponent, count: number | null | undefined, remark?: string | false) => ({
+  label,
+  View,
+  count: count === undefined ? undefined : count === null ? 'unknown' : formatCount(count),
+  remark,
+});
+
 export function Audit() {
-  const place = usePlace();
-  const { View } = VIEWS[useChoice('view', VIEWS)];
+  const [place, { status, has }] = [usePlace(), useService()];
   const params = paramsOf(place);
   // Where no event has ever arrived, the lack of these proves nothing.
-  const hasEvents = useService().status?.rows.some(({ signal }) => signal === 'logs') ?? true;
-  const modes = useAnswer('/stats', { ...paramsOf(narrow(place, LOCAL)), group_by: 'permission_mode' });
-  const changes = useAnswer('/events', { ...params, ...MODE_CHANGES, group_by: 'to_mode' });
-  const people = useAnswer('/events', { ...params, ...START_UPS, group_by: `user,${SOURCES}`, limit: MOST_COUNTED });
+  const hasEvents = status?.rows.some(({ signal }) => signal === 'logs');
+  const modes = useAnswer('/stats', { ...paramsOf(narrow(place, LOCAL)), group_by: 'permission_mode' }).answer;
+  const changes = useAnswer('/events', { ...params, ...MODE_CHANGES, group_by: 'to_mode' }).answer;
+  const people = useAnswer('/events', {
+    ...params,
+    ...START_UPS,
+    group_by: `user,${SOURCES}`,
+    limit: MOST_COUNTED,
+  }).answer;
 
+  const callsIn = (mode: string | null) => modes?.rows.find((row) => row.permission_mode === mode)?.calls ?? 0;
+  const total = modes?.total;
+  const usersIn = (rows: Answer<'/events'>['rows'] = []) => new Set(rows.map((row) => textAt(row, 'user'))).size;
+  const unmanaged = usersIn(people?.rows.filter((row) => textAt(row, SOURCES) === '[]'));
+  const tabs: Record<string, ReturnType<typeof tab>> = {
+    bypass: tab(
+      'Calls in bypass mode',
+      BypassCalls,
+      total && (total.calls > 0 && callsIn(null) === total.calls ? null : callsIn(BYPASS_MODE)),
+      callsIn(null) > 0 && `The mode of ${counted(callsIn(null), 'call')} is unknown.`,
+    ),
+    blocks: tab(
+      'Blocked calls',
+      Blocks,
+      total && (total.calls > 0 && total.blocked_rate === null ? null : total.blocked),
+    ),
+    // Transcripts have neither.
+    ...(has('telemetry') && {
+      changes: tab('Mode changes', ModeChanges, changes && (changes.total?.count || (hasEvents ? 0 : null))),
+      unmanaged: tab(
+        'People with no managed settings',
+        UnmanagedClients,
+        people && (people.rows.length === 0 || people.next_cursor ? null : unmanaged),
+        people &&
+          !people.next_cursor &&
+          `The clients of ${counted(usersIn(people.rows), 'person', 'people')} say whether they have any.`,
+      ),
+    }),
+  };
+  const { View, remark } = tabs[useChoice('view', tabs)] as ReturnType<typeof tab>;
   return (
-    <>
-      <div class="figures">
-        <Loaded asking={modes} isQuiet>
-          {({ rows, total }) => {
-            const callsIn = (mode: string | null) => rows.find((row) => row.permission_mode === mode)?.calls ?? 0;
-            const isUnknown = total.calls > 0 && callsIn(null) === total.calls;
-            return (
-              <Tab view="bypass" value={isUnknown ? null : callsIn(BYPASS_MODE)}>
-                {callsIn(null) > 0 && `the mode of ${counted(callsIn(null), 'call')} is unknown`}
-              </Tab>
-            );
-          }}
-        </Loaded>
-        <Loaded asking={changes} isQuiet>
-          {({ rows, total }) => {
-            const toBypass = rows.find((row) => textAt(row, 'to_mode') === BYPASS_MODE);
-            return (
-              <Tab view="changes" value={hasEvents && total ? total.count : null}>
-                {hasEvents && `${formatCount(toBypass && 'count' in toBypass ? toBypass.count : 0)} into bypass mode`}
-              </Tab>
-            );
-          }}
-        </Loaded>
-        <Loaded asking={modes} isQuiet>
-          {({ total }) => (
-            <Tab view="blocks" value={total.calls > 0 && total.blocked_rate === null ? null : total.blocked}>
-              by the classifier, a hook or config
-            </Tab>
-          )}
-        </Loaded>
-        <Loaded asking={people} isQuiet>
-          {({ rows, next_cursor }) => {
-            const usersOf = (some: typeof rows) => new Set(some.map((row) => textAt(row, 'user'))).size;
-            const unmanaged = usersOf(rows.filter((row) => textAt(row, SOURCES) === '[]'));
-            return (
-              <Tab view="unmanaged" value={rows.length === 0 || next_cursor ? null : unmanaged}>
-                {next_cursor ? 'too many people to count here' : `of ${formatCount(usersOf(rows))} whose clients say`}
-              </Tab>
-            );
-          }}
-        </Loaded>
-      </div>
+    <Tabs label="Audit" tabs={tabs}>
+      {remark && <p class="footnote">{remark}</p>}
       <View />
-    </>
-  );
-}
-
-function Tab({
-  view,
-  value,
-  children,
-}: {
-  view: keyof typeof VIEWS;
-  value: number | null;
-  children: ComponentChildren;
-}) {
-  const href = hrefOf(changed(usePlace(), { options: { view } }));
-  const isCurrent = view === useChoice('view', VIEWS);
-  return (
-    <Figure label={VIEWS[view].label} value={value} format={formatCount} href={href} isCurrent={isCurrent}>
-      {children}
-    </Figure>
+    </Tabs>
   );
 }
 
 function BypassCalls() {
-  const scope = narrow(usePlace(), { permission_mode: BYPASS_MODE });
+  const { varies } = useService();
+  const scope = narrow(usePlace(), { ...LOCAL, permission_mode: BYPASS_MODE });
   return (
     <>
       <div class="columns">
-        <Breakdown title="People" scope={scope} by="user" measures={['calls']} />
-        <Breakdown title="Repositories" scope={scope} by="repository" measures={['calls']} />
+        {varies('user') && <Breakdown title="People" scope={scope} by="user" measures={['calls']} />}
+        {varies('repository') && <Breakdown title="Repositories" scope={scope} by="repository" measures={['calls']} />}
       </div>
       <CallList title="Calls in bypass mode" note="The mode in which permission checks are skipped" scope={scope} />
     </>
@@ -110,7 +88,7 @@ function BypassCalls() {
 }
 
 function Blocks() {
-  const scope = narrow(usePlace(), BLOCKED);
+  const scope = narrow(usePlace(), { ...LOCAL, ...BLOCKED });
   const byClassifier = narrow(scope, { decided_by: 'classifier' });
   return (
     <>

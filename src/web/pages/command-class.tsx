@@ -28,7 +28,7 @@ const COLUMNS = [
 ] as const;
 
 export function CommandClass({ id }: { id: string }) {
-  const { mayUse, seesDetail } = useService();
+  const { mayUse, seesDetail, varies } = useService();
   const scope = narrow(usePlace(), { ...BASH, bash_command_class: id });
   const stats = useAnswer('/stats', comparedParamsOf(scope));
   const by = mayUse('bash_argv0') ? 'bash_argv0' : 'bash_command_class';
@@ -45,6 +45,7 @@ export function CommandClass({ id }: { id: string }) {
               <CallsOverTime title="Over time" scope={scope} by={by} />
             </div>
             {mayUse('bash_argv0') && <Breakdown title="Programs" scope={scope} by="bash_argv0" measures={COLUMNS} />}
+            {varies('purpose') && <Breakdown title="Purposes" scope={scope} by="purpose" measures={COLUMNS} />}
             {seesDetail && VAGUE_CLASSES.includes(id) && <InnerPrograms scope={scope} />}
             <div class="columns">
               <WhoDecided scope={scope} />
@@ -56,7 +57,9 @@ export function CommandClass({ id }: { id: string }) {
                 empty="No call is known to have failed."
               />
             </div>
-            <Breakdown title="Repositories" scope={scope} by="repository" measures={COLUMNS} />
+            {varies('repository') && (
+              <Breakdown title="Repositories" scope={scope} by="repository" measures={COLUMNS} />
+            )}
             {seesDetail && <CallList title="Calls" scope={scope} limit={15} />}
           </>
         )

@@ -6,13 +6,16 @@ import { useService } from '../frame/service.ts';
 
 /** Stands in for every page until something has arrived. */
 export function FirstRecord() {
-  const findings = useService().status?.findings ?? [];
+  const { status, watching } = useService();
+  const findings = status?.findings ?? [];
   return (
     <>
       <PageHeader title="Welcome" />
-      <p class="headline" role="status">
-        <span class="pulse" /> <b>Waiting for the first record.</b> This page changes when it arrives.
-      </p>
+      {!watching.refusal && !status?.fault && (
+        <p class="headline" role="status">
+          <span class="pulse" /> <b>Waiting for the first record.</b> This page changes when it arrives.
+        </p>
+      )}
       <ClientSettings />
       {findings.length > 0 && (
         <Panel title="If nothing comes">

@@ -1,4 +1,4 @@
-import { WhatToChange } from '../advice/what-to-change.tsx';
+import { isOfOrigin } from '../../calls/dimensions.ts';
 import { type Answer, textAt } from '../api/answers.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import { Breakdown } from '../calls/breakdown.tsx';
@@ -11,8 +11,13 @@ import { Empty, Loaded } from '../components/loaded.tsx';
 import { ColouredName } from '../components/name.tsx';
 import { NothingHere } from '../components/nothing-here.tsx';
 import { Panel } from '../components/panel.tsx';
+import { useService } from '../frame/service.ts';
+import { Hooks } from '../overview/hooks.tsx';
+import { Priorities } from '../overview/priorities.tsx';
+import { Teams } from '../overview/teams.tsx';
+import { Versions } from '../overview/versions.tsx';
 import { hrefOf, usePlace } from '../place/place.ts';
-import { BASH, comparedParamsOf, narrow, type Scope } from '../place/scope.ts';
+import { BASH, comparedParamsOf, entriesOf, narrow, type Scope } from '../place/scope.ts';
 import { counted, formatDuration, formatRate } from '../words/formats.ts';
 import { MEASURES } from '../words/measures.ts';
 
@@ -36,7 +41,10 @@ const classHref = ({ from, to, filters }: Scope, name: string | null) =>
 
 export function Overview() {
   const place = usePlace();
+  const { varies, seesDetail } = useService();
   const bash = narrow(place, BASH);
+  // A hook's run is no call, so a filter on the kind of call says nothing of it.
+  const showsHooks = seesDetail && entriesOf(place.filters).every(([dimension]) => isOfOrigin(dimension));
   const classes = useAnswer('/bash/classes', { ...comparedParamsOf(place), sort: '-lost_ms' });
   const classLink = (name: string | null) => (
     <a href={classHref(place, name)}>
@@ -45,6 +53,7 @@ export function Overview() {
   );
   return (
     <>
+      {!classes.refusal && <Priorities />}
       <Loaded asking={classes}>
         {(answer) =>
           answer.total.calls === 0 ? (
@@ -55,7 +64,16 @@ export function Overview() {
               <CallFigures scope={bash} stats={answer} />
               <div class="columns">
                 <LongestWaits {...answer} />
-                <WhatToChange />
+                {varies('purpose') && (
+                  <Breakdown
+                    title="Purposes"
+                    note="The same calls, by what they were for"
+                    scope={bash}
+                    by="purpose"
+                    measures={['wait', 'calls', 'prompt_rate']}
+                    most={MOST_RANKED - 1}
+                  />
+                )}
               </div>
               <div class="columns wide-first">
                 <CallsOverTime
@@ -79,7 +97,18 @@ export function Overview() {
         }
       </Loaded>
       {classes.answer && (
-        <Breakdown title="Tools" note="Bash beside every other tool" scope={place} by="tool_name" measures={COLUMNS} />
+        <>
+          {varies('team') && <Teams />}
+          <Breakdown
+            title="Tools"
+            note="Bash beside every other tool"
+            scope={place}
+            by="tool_name"
+            measures={COLUMNS}
+          />
+          {showsHooks && <Hooks scope={place} />}
+          {varies('version') && classes.answer.total.calls > 0 && <Versions scope={bash} />}
+        </>
       )}
     </>
   );
@@ -87,12 +116,16 @@ export function Overview() {
 
 function Headline({ total, rows: [first] }: Classes) {
   const wait = MEASURES.wait.of(total);
-  if (wait === null) return <p class="headline">The time lost at Bash prompts is unknown. Status says why.</p>;
+  const { has } = useService();
+  if (wait === null) {
+    const why = has('telemetry') ? 'Status says why.' : 'These transcripts do not tell it.';
+    return <p class="headline">The time lost at Bash prompts is unknown. {why}</p>;
+  }
   if (!wait || !first) return <p class="headline">No Bash call is known to have kept a person waiting.</p>;
   const name = textAt(first, CLASS);
   return (
     <p class="headline">
-      People lost <b>{formatDuration(wait)}</b> at {counted(total.prompts, 'Bash prompt')}, and{' '}
+      <b>{formatDuration(wait)}</b> was lost at {counted(total.prompts, 'Bash prompt')}, and{' '}
       <b>{formatRate((first.lost_ms ?? 0) / wait)}</b> of that was for{' '}
       <b>{name === 'unknown' ? 'calls of unknown class' : name}</b>.
     </p>

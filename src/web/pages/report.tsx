@@ -1,5 +1,5 @@
 import type { ClassRow, Report as Content } from '../../reports/content/report.ts';
-import { useAnswer } from '../api/use-answer.ts';
+import { type Asking, useAnswer } from '../api/use-answer.ts';
 import { measureColumns } from '../calls/measure-columns.tsx';
 import { useCallsHref } from '../calls/use-calls-href.ts';
 import { ExportButton } from '../components/export-button.tsx';
@@ -7,10 +7,12 @@ import { Findings } from '../components/findings.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
 import { ColouredName } from '../components/name.tsx';
 import { Panel } from '../components/panel.tsx';
-import { type Column, Table } from '../components/table.tsx';
+import type { Column } from '../components/table.tsx';
+import { TablePanel } from '../components/table-panel.tsx';
 import { hrefOf } from '../place/place.ts';
 import { ALL, BASH, narrow, type Scope } from '../place/scope.ts';
 import { Deliveries } from '../reports/deliveries.tsx';
+import { FilterBadges } from '../reports/filter-badges.tsx';
 import { formatPeriod } from '../words/formats.ts';
 
 const scopeOf = ({ from, to, filters }: Content): Scope => ({ from: from ?? ALL, to: to ?? undefined, filters });
@@ -22,7 +24,7 @@ export function Report({ id }: { id: string }) {
       {({ report, headline, deliveries }) => (
         <>
           <p class="headline">
-            <b>{report.title}</b>, {formatPeriod(report.from, report.to)}
+            <b>{report.title}</b>, {formatPeriod(report.from, report.to)} <FilterBadges filters={report.filters} />
           </p>
           <Deliveries deliveries={deliveries} />
           <Panel
@@ -30,8 +32,8 @@ export function Report({ id }: { id: string }) {
             note="As they were sent"
             actions={
               <>
-                <ExportButton name={id} request={run.request} format="html" />
-                <ExportButton name={id} request={run.request} format="markdown" />
+                <ExportButton name={id} of={run.request} format="html" />
+                <ExportButton name={id} of={run.request} format="markdown" />
                 <a class="button primary" href={hrefOf({ page: '', ...scopeOf(report) })}>
                   Explore this period
                 </a>
@@ -48,9 +50,7 @@ export function Report({ id }: { id: string }) {
               ))}
             </ol>
           </Panel>
-          <Panel title="Classes" actions={<ExportButton name={id} request={run.request} />}>
-            <Classes {...report} />
-          </Panel>
+          <Classes report={report} run={run} />
           {report.gaps.length > 0 && (
             <Panel title="Gaps in the data">
               <Findings findings={report.gaps} />
@@ -62,7 +62,7 @@ export function Report({ id }: { id: string }) {
   );
 }
 
-function Classes(report: Content) {
+function Classes({ report, run }: { report: Content; run: Asking<unknown> }) {
   const callsHref = useCallsHref();
   const columns: Column<ClassRow>[] = [
     { label: 'Class', kind: 'wide', cell: (row) => <ColouredName value={row.bash_command_class} /> },
@@ -71,7 +71,8 @@ function Classes(report: Content) {
       ({ bash_command_class }, measure) => callsHref(narrow(scopeOf(report), { ...BASH, bash_command_class }), measure),
     ),
   ];
+  const classes = { ...run, answer: { rows: report.classes } };
   return (
-    <Table label="Classes" columns={columns} rows={report.classes} order={{ option: 'sort', byDefault: '-wait' }} />
+    <TablePanel title="Classes" asking={classes} columns={columns} order={{ option: 'sort', byDefault: '-wait' }} />
   );
 }

@@ -1,18 +1,16 @@
 import type { Answer, RowOf } from '../api/answers.ts';
-import { useAnswer } from '../api/use-answer.ts';
 import { ClientSettings } from '../components/client-settings.tsx';
 import { Coverage } from '../components/coverage.tsx';
-import { ExportButton } from '../components/export-button.tsx';
 import { Facts } from '../components/facts.tsx';
 import { Findings } from '../components/findings.tsx';
 import { Icon } from '../components/icon.tsx';
 import { Loaded } from '../components/loaded.tsx';
 import { Panel } from '../components/panel.tsx';
-import { type Column, Table } from '../components/table.tsx';
+import type { Column } from '../components/table.tsx';
+import { TablePanel } from '../components/table-panel.tsx';
 import { useService } from '../frame/service.ts';
 import { formatBytes, formatCount, formatDuration, formatFullTime, formatTime } from '../words/formats.ts';
 
-const ASK_EVERY_MS = 10_000;
 const COLUMNS: Column<RowOf<'/status'>>[] = [
   { label: 'Name', kind: 'wide', name: 'name', sortKey: (row) => row.name, cell: (row) => <code>{row.name}</code> },
   { label: 'Signal', name: 'signal', sortKey: (row) => row.signal, cell: (row) => row.signal },
@@ -28,8 +26,9 @@ const COLUMNS: Column<RowOf<'/status'>>[] = [
 ];
 
 export function Status() {
-  const status = useAnswer('/status', {}, { againAfter: ASK_EVERY_MS });
-  const isLimited = useService().access.limited;
+  const { watching: status, access, has } = useService();
+  const isLimited = access.limited;
+  const isOfTranscripts = !has('telemetry') && !status.answer?.last_received && !!status.answer?.calls;
   return (
     <Loaded asking={status}>
       {(answer) => (
@@ -44,19 +43,23 @@ export function Status() {
             )}
           </Panel>
           {answer.coverage && <Coverage {...answer.coverage} />}
-          {!isLimited && <Health {...answer} />}
+          {!isLimited && !isOfTranscripts && <Health {...answer} />}
           {!isLimited && (
-            <Panel title="The archive" actions={<ExportButton name="archive" request={status.request} />}>
-              <Table
-                label="The archive"
-                columns={COLUMNS}
-                rows={answer.rows}
-                empty="Nothing has arrived."
-                order={{ option: 'sort', byDefault: '-count' }}
-              />
-            </Panel>
+            <TablePanel
+              title="The archive"
+              asking={status}
+              columns={COLUMNS}
+              empty="Nothing has arrived."
+              order={{ option: 'sort', byDefault: '-count' }}
+            />
           )}
-          <ClientSettings />
+          {isOfTranscripts ? (
+            <p class="muted">
+              All calls come from transcripts. To collect them as they happen, run <code>toolscope setup</code>.
+            </p>
+          ) : (
+            <ClientSettings />
+          )}
         </>
       )}
     </Loaded>

@@ -11,8 +11,9 @@ import { Loaded } from '../components/loaded.tsx';
 import { Name } from '../components/name.tsx';
 import { NothingHere } from '../components/nothing-here.tsx';
 import { Panel } from '../components/panel.tsx';
-import { type Column, Table } from '../components/table.tsx';
-import { useTimescale } from '../frame/service.ts';
+import type { Column } from '../components/table.tsx';
+import { TablePanel } from '../components/table-panel.tsx';
+import { useService, useTimescale } from '../frame/service.ts';
 import { changed, hrefOf, useChoice, usePlace } from '../place/place.ts';
 import { narrow, paramsOf } from '../place/scope.ts';
 import { formatCompact, formatCost, formatCount } from '../words/formats.ts';
@@ -27,9 +28,15 @@ const AMOUNTS = {
   cache_creation_tokens: { label: 'Cache writes', format: formatCompact },
 };
 const NAMES = Object.keys(AMOUNTS) as (keyof typeof AMOUNTS)[];
-const GROUPS = { model: { label: 'Model' }, team: { label: 'Team' }, repository: { label: 'Repository' } };
+const GROUPS = { model: 'Models', team: 'Teams', repository: 'Repositories' };
+
+function useGroups() {
+  const { varies } = useService();
+  return (Object.keys(GROUPS) as (keyof typeof GROUPS)[]).filter((by) => by === 'model' || varies(by));
+}
 
 export function Usage() {
+  const groups = useGroups();
   const usage = useAnswer('/usage', paramsOf(usePlace()));
   return (
     <Loaded asking={usage}>
@@ -40,9 +47,9 @@ export function Usage() {
           <>
             <Totals total={total} />
             <OverTime />
-            <UsageTable title="Models" by="model" />
-            <UsageTable title="Teams" by="team" />
-            <UsageTable title="Repositories" by="repository" />
+            {groups.map((by) => (
+              <UsageTable key={by} title={GROUPS[by]} by={by} />
+            ))}
           </>
         )
       }
@@ -70,13 +77,14 @@ function Totals({ total }: Pick<Answer<'/usage'>, 'total'>) {
 
 function OverTime() {
   const [place, bucketHref] = [usePlace(), useBucketHref()];
-  const [amount, by] = [useChoice('amount', AMOUNTS), useChoice('by', GROUPS)];
+  const choices = Object.fromEntries(useGroups().map((by) => [by, { label: labelOf(by) }]));
+  const [amount, by] = [useChoice('amount', AMOUNTS), useChoice('by', choices)];
   const { interval, bucketsOf } = useTimescale(place);
   const usage = useAnswer('/usage', { ...paramsOf(place), group_by: by, interval });
   const actions = (
     <>
-      <Choice label="Stack by" option="by" choices={GROUPS} />
-      <ExportButton name={`usage-by-${interval}`} request={usage.request} />
+      {Object.keys(choices).length > 1 && <Choice label="Stack by" option="by" choices={choices} />}
+      <ExportButton name={`usage-by-${interval}`} of={usage.request} />
     </>
   );
   return (
@@ -116,24 +124,16 @@ function UsageTable({ title, by }: { title: string; by: Dimension }) {
     },
     ...NAMES.map((name): Column<Row> => {
       const { label, format } = AMOUNTS[name];
-      // A call has no model, so a model's figures have no calls to lead to.
-      const cell = (row: Row) => <a href={by === 'model' ? undefined : callsHref(scopeOf(row))}>{format(row[name])}</a>;
+      const cell = (row: Row) => <a href={callsHref(scopeOf(row))}>{format(row[name])}</a>;
       return { label, kind: 'number', name, sortKey: (row) => row[name], cell };
     }),
   ];
   return (
-    <Panel title={title} actions={<ExportButton name={title.toLowerCase()} request={usage.request} />}>
-      <Loaded asking={usage} isQuiet>
-        {({ rows }) => (
-          <Table
-            label={title}
-            columns={columns}
-            rows={rows}
-            most={10}
-            order={{ option: `sort_${by}`, byDefault: '-cost_usd' }}
-          />
-        )}
-      </Loaded>
-    </Panel>
+    <TablePanel
+      title={title}
+      asking={usage}
+      columns={columns}
+      order={{ option: `sort_${by}`, byDefault: '-cost_usd' }}
+    />
   );
 }

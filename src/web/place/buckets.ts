@@ -1,17 +1,8 @@
 import type { Interval } from '../../store/tallies/time-buckets.ts';
 import { ALL, type Scope } from './scope.ts';
+import { inZone, timeOf } from './zone.ts';
 
-const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
-const UNITS: Readonly<Record<string, number>> = { m: 60_000, h: HOUR, d: DAY, w: 7 * DAY };
-
-/** An end of a range in milliseconds. A date is local, as it is for the API, which is told our zone. */
-export function timeOf(text: string | undefined, now = Date.now()): number {
-  if (text === undefined || text === 'now') return now;
-  const [, count, unit = ''] = /^(\d+)([mhdw])$/.exec(text) ?? [];
-  if (count) return now - Number(count) * (UNITS[unit] ?? 0);
-  return Date.parse(text.includes('T') ? text : `${text}T00:00`);
-}
+const DAY = 86_400_000;
 
 export interface Bucket<Row> {
   readonly start: number;
@@ -40,8 +31,10 @@ export function timescaleOf(scope: Scope, earliest: number, isWholeDays = false)
       // Whole days are UTC days, and each is drawn under its own date.
       const timed = rows.map((row) => ({ row, time: timeOf(`${row.time}`.slice(0, isWholeDays ? 10 : undefined)) }));
       const buckets = [];
-      for (let start = startOf(from, interval), end = 0; start < to; start = end) {
-        end = endOf(start, interval);
+      for (let start = +inZone(from).startOf(interval), end = 0; start < to; start = end) {
+        end = +inZone(start).endOf(interval) + 1;
+        // An hour that the clocks repeat may seem to end before it starts.
+        if (end <= start) end = start + DAY / 24;
         const range = {
           from: start > from ? new Date(start).toISOString() : scope.from,
           to: end < to ? new Date(end).toISOString() : scope.to,
@@ -52,18 +45,4 @@ export function timescaleOf(scope: Scope, earliest: number, isWholeDays = false)
       return buckets;
     },
   };
-}
-
-function startOf(time: number, interval: Interval): number {
-  const date = new Date(time);
-  if (interval === 'hour') return date.setMinutes(0, 0, 0);
-  if (interval === 'week') date.setDate(date.getDate() - ((date.getDay() + 6) % 7));
-  if (interval === 'month') date.setDate(1);
-  return date.setHours(0, 0, 0, 0);
-}
-
-/** Goes a little past the end and back, since a change of the clocks makes buckets uneven. */
-function endOf(start: number, interval: Interval): number {
-  if (interval === 'hour') return start + HOUR;
-  return startOf(start + { day: 1.5, week: 7.5, month: 32 }[interval] * DAY, interval);
 }

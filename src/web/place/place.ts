@@ -3,6 +3,7 @@ import { useContext, useEffect, useState } from 'preact/hooks';
 import { CALL_DIMENSIONS, type Dimension, RESOURCE_PREFIX, USAGE_DIMENSIONS } from '../../calls/dimensions.ts';
 import { queryOf } from '../api/request.ts';
 import { DEFAULT_FROM, filterParams, type Scope, type Value } from './scope.ts';
+import { isFixed, zone } from './zone.ts';
 
 type Options = Readonly<Record<string, string | undefined>>;
 
@@ -27,15 +28,23 @@ export function placeOf(hash: string): Place {
     if (isDimension(dimension)) filters[dimension] = [...(filters[dimension] ?? []), value];
     else rest.set(name, text);
   }
-  const { from = DEFAULT_FROM, to, ...options } = Object.fromEntries(rest);
+  const { from = DEFAULT_FROM, to, tz: _, ...options } = Object.fromEntries(rest);
   return { page, id: id && decoded(id), from, to, filters, options };
 }
 
 /** Unlike decodeURIComponent, this does not throw on a stray percent sign. */
 const decoded = (text: string) => new URLSearchParams(`id=${text}`).get('id') ?? text;
 
+/** A range of dates or times carries its zone, so that a link shows everyone the same days. */
 export function hrefOf({ page, id, from, to, filters, options }: Place): string {
-  const query = queryOf({ from: from === DEFAULT_FROM ? undefined : from, to, ...filterParams(filters), ...options });
+  const tz = isFixed(from) || isFixed(to) || options?.adopted ? zone() : undefined;
+  const query = queryOf({
+    from: from === DEFAULT_FROM ? undefined : from,
+    to,
+    tz,
+    ...filterParams(filters),
+    ...options,
+  });
   return `#/${page}${id ? `/${encodeURIComponent(id)}` : ''}${query}`;
 }
 

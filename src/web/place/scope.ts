@@ -1,6 +1,7 @@
 import type { Dimension } from '../../calls/dimensions.ts';
 import { BASH as BASH_TOOL } from '../../shell/shell-tools.ts';
 import type { Params } from '../api/request.ts';
+import { zone } from './zone.ts';
 
 /** Null selects where the dimension has no value. */
 export type Value = string | null;
@@ -23,6 +24,7 @@ export const LOCAL: Where = { environment: 'local' };
 export const BASH: Where = { tool_name: BASH_TOOL, ...LOCAL };
 export const PROMPTED: Where = { decided_by: 'person' };
 export const BLOCKED: Where = { decision: 'reject', decided_by: ['classifier', 'hook', 'config'] };
+export const UNASKED: Where = { ...BLOCKED, decision: 'accept' };
 export const FAILED: Where = { outcome: 'failed' };
 
 export const entriesOf = (filters: Filters) => Object.entries(filters) as [Dimension, readonly Value[]][];
@@ -49,9 +51,9 @@ export function filterParams(filters: Filters): Params {
   };
 }
 
-/** A scope as the API takes it, in the browser's time zone. */
+/** A scope as the API takes it, in the page's time zone. */
 export function paramsOf({ from, to, filters }: Scope): Params {
-  const tz = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const tz = zone();
   // Filters that contradict each other select nothing, which the API can say only as an empty range.
   if (entriesOf(filters).some(([, values]) => values.length === 0)) return { from: 'now', to: 'now', tz };
   return { from: from === ALL ? undefined : from, to, tz, ...filterParams(filters) };

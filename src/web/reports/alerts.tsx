@@ -7,6 +7,7 @@ import { Badge, type Tone } from '../components/name.tsx';
 import { Panel } from '../components/panel.tsx';
 import { formatTime, sentence } from '../words/formats.ts';
 import { Deliveries } from './deliveries.tsx';
+import { FilterBadges } from './filter-badges.tsx';
 
 const ASK_EVERY_MS = 10_000;
 const TONES: Record<Alert['state'] | Notice['state'], Tone> = {
@@ -16,21 +17,21 @@ const TONES: Record<Alert['state'] | Notice['state'], Tone> = {
   unknown: 'plain',
 };
 
-export function Alerts() {
-  const alerts = useAnswer('/alerts', {}, { againAfter: ASK_EVERY_MS });
+export function Alerts({ team }: { team: readonly string[] | undefined }) {
+  const alerts = useAnswer('/alerts', { team }, { againAfter: ASK_EVERY_MS });
   const notices = alerts.answer?.notices ?? [];
   return (
     <div class="stack">
       <Panel
         title="Alerts"
-        note="Those that fire come first"
-        actions={<ExportButton name="alerts" request={alerts.request} />}
+        note={team ? 'Only those limited to this team' : 'Those that fire come first'}
+        actions={<ExportButton name="alerts" of={alerts.request} />}
       >
         <Loaded asking={alerts}>
           {({ rows }) =>
             rows.length === 0 ? (
               <Empty>
-                No alert is set. Add them under <code>alerts</code> in the config file.
+                No {team && 'such '}alert is set. Add them under <code>alerts</code> in the config file.
               </Empty>
             ) : (
               <ul class="entries">
@@ -48,7 +49,11 @@ export function Alerts() {
             {(shown) => (
               <ul class="entries">
                 {shown.map((notice) => (
-                  <NoticeEntry key={notice.id} {...notice} />
+                  <NoticeEntry
+                    key={notice.id}
+                    {...notice}
+                    filters={alerts.answer?.rows.find(({ name }) => name === notice.alert)?.filters}
+                  />
                 ))}
               </ul>
             )}
@@ -59,11 +64,12 @@ export function Alerts() {
   );
 }
 
-function AlertEntry({ name, state, is_clearing, reason, since, condition, error, reading, firing }: Alert) {
+function AlertEntry({ name, filters, state, is_clearing, reason, since, condition, error, reading, firing }: Alert) {
   return (
     <li>
       <div class="entry-head">
         <b>{name}</b> <Badge tone={is_clearing ? 'warn' : TONES[state]}>{is_clearing ? 'clearing' : state}</Badge>
+        <FilterBadges filters={filters} />
         <span class="muted">since {formatTime(since)}</span>
       </div>
       {(firing.length > 0 || !reading ? firing : [reading]).map(({ message }) => (
@@ -76,11 +82,12 @@ function AlertEntry({ name, state, is_clearing, reason, since, condition, error,
   );
 }
 
-function NoticeEntry({ alert, state, time, readings, deliveries }: Notice) {
+function NoticeEntry({ alert, state, time, readings, deliveries, filters }: Notice & Partial<Pick<Alert, 'filters'>>) {
   return (
     <li>
       <div class="entry-head">
         <b>{alert}</b> <Badge tone={TONES[state]}>{state}</Badge>
+        <FilterBadges filters={filters} />
         <span class="muted">{formatTime(time)}</span>
       </div>
       <p class="muted">{readings.map(({ message }) => message).join(' ')}</p>

@@ -6,7 +6,7 @@ import { counted, formatTime, sentence } from '../words/formats.ts';
 function stateOf({ state, error }: Delivery): [string, Tone] {
   if (state === 'failed') return ['failed', 'bad'];
   if (state === 'pending') return error ? ['failing', 'bad'] : ['sending', 'plain'];
-  return error ? ['partly delivered', 'warn'] : ['delivered', 'good'];
+  return state === 'partial' || error ? ['partly delivered', 'warn'] : ['delivered', 'good'];
 }
 
 export function Deliveries({ deliveries }: { deliveries: readonly Delivery[] }) {

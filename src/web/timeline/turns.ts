@@ -3,7 +3,8 @@ import type { Answer, RowOf } from '../api/answers.ts';
 export type Step = RowOf<'/sessions/:id'>;
 export type Work = Exclude<Step, { kind: 'prompt' }>;
 export type Subagent = Answer<'/sessions/:id'>['subagents'][number] & { kind: 'subagent'; items: Item[] };
-export type Item = Work | Subagent;
+export type Call = Extract<Step, { kind: 'call' }>;
+export type Item = Call | Subagent;
 
 /** What a person typed, and all that followed until they typed again. */
 export interface Turn {
@@ -12,7 +13,7 @@ export interface Turn {
   readonly start: number;
   end: number;
   readonly steps: Work[];
-  /** The same steps, with those of each subagent under it. */
+  /** Its calls, with those of each subagent under it. */
   readonly items: Item[];
 }
 
@@ -43,7 +44,7 @@ export function turnsOf({ rows, subagents }: Pick<Answer<'/sessions/:id'>, 'rows
     if (step.kind === 'prompt') continue;
     turn.steps.push(step);
     turn.end = Math.max(turn.end, start + lengthOf(step));
-    itemsOf(step.agent_id, turn).push(step);
+    if (step.kind === 'call') itemsOf(step.agent_id, turn).push(step);
   }
   return turns;
 }

@@ -1,5 +1,6 @@
 import { UNKNOWN } from '../../insights/rows/in-words.ts';
 import type { Interval } from '../../store/tallies/time-buckets.ts';
+import { inZone, zone } from '../place/zone.ts';
 
 export {
   counted,
@@ -22,8 +23,10 @@ export const formatCompact = numbers({ notation: 'compact', maximumSignificantDi
 export const formatBytes: Format = (bytes) => (bytes === null ? UNKNOWN : `${(bytes / 1e6).toFixed(1)} MB`);
 
 function times(options: Intl.DateTimeFormatOptions) {
-  const format = new Intl.DateTimeFormat('en-US', { hourCycle: 'h23', ...options });
-  return (time: string | number | null) => (time === null ? UNKNOWN : format.format(new Date(time)));
+  return (time: string | number | null) =>
+    time === null
+      ? UNKNOWN
+      : new Date(time).toLocaleString('en-US', { hourCycle: 'h23', timeZone: zone(), ...options });
 }
 
 const DAY = { month: 'short', day: 'numeric' } as const;
@@ -36,11 +39,11 @@ export const formatFullTime = times({ dateStyle: 'medium', timeStyle: 'long' });
 
 /** Whole local days are named by the first and the last. `to` is exclusive, and null is an open end. */
 export function formatPeriod(from: string | number | null, to: string | number | null): string {
-  if (from === null || to === null)
-    return `${from === null ? 'the start' : formatTime(from)} – ${to === null ? 'now' : formatTime(to)}`;
-  const isMidnight = (time: string | number) => new Date(time).setHours(0, 0, 0, 0) === +new Date(time);
-  if (!isMidnight(from) || !isMidnight(to)) return `${formatTime(from)} – ${formatTime(to)}`;
-  return [...new Set([formatDay(from), formatDay(+new Date(to) - 1)])].join(' – ');
+  const ends = [from, to].filter((end) => end !== null);
+  const isDays = ends.every((end) => +inZone(end).startOf('day') === +new Date(end));
+  const format = times({ ...DAY, year: 'numeric', ...(!isDays && MINUTE) });
+  const last = to === null ? 'now' : format(+new Date(to) - Number(isDays));
+  return [...new Set([from === null ? 'the start' : format(from), last])].join(' – ');
 }
 
 export const BUCKET_FORMATS: Record<Interval, typeof formatDay> = {

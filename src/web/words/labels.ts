@@ -9,6 +9,7 @@ const LABELS: Partial<Record<Dimension, string>> = {
   agent_id: 'Subagent',
   parent_agent_id: 'Parent subagent',
   trace_id: 'Trace',
+  mcp_server: 'MCP server',
   source: 'Decision source',
 };
 

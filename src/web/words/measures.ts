@@ -1,5 +1,5 @@
 import type { Measures } from '../../insights/rows/call-measures.ts';
-import { BLOCKED, FAILED, PROMPTED, type Where } from '../place/scope.ts';
+import { BLOCKED, FAILED, PROMPTED, UNASKED, type Where } from '../place/scope.ts';
 import { type Format, formatCount, formatDuration, formatRate } from './formats.ts';
 
 /** How a measure reads, and which calls lie behind it. */
@@ -60,6 +60,34 @@ export const MEASURES = {
     format: formatRate,
     where: FAILED,
     of: (m) => m.failure_rate,
+  },
+  ran_unasked: {
+    label: 'Ran unasked',
+    meaning: 'Calls that the classifier, a hook or config accepted',
+    format: formatCount,
+    where: UNASKED,
+    of: (m) => (m.calls > 0 && m.prompt_unknown === m.calls ? null : m.ran_unasked),
+  },
+  rejected: {
+    label: 'Refused',
+    meaning: 'By a person, the classifier, a hook or config',
+    format: formatCount,
+    where: { decision: 'reject' },
+    of: (m) => m.rejected,
+  },
+  unparsed_share: {
+    label: 'Unparsed',
+    meaning: 'Of the Bash calls, those that the client could not parse',
+    format: formatRate,
+    where: { bash_command_class: 'unparsed' },
+    of: (m) => m.unparsed_share,
+  },
+  other_share: {
+    label: 'Other',
+    meaning: 'Of the Bash calls, those of the class other',
+    format: formatRate,
+    where: { bash_command_class: 'other' },
+    of: (m) => m.other_share,
   },
   median_run: {
     label: 'Median run',
