@@ -2,10 +2,12 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { formatCount, formatDuration } from '../../src/insights/rows/in-words.ts';
+import { settingsOf } from '../../src/permissions/proposals/settings-of.ts';
 import { demoConfig, startDemo } from '../../src/service/start-demo.ts';
 import { clientOf } from '../support/client.ts';
 import { scratch } from '../support/scratch.ts';
 import { browser, expectText, figure, menu, panel, seriousFindings, settled } from './browser.ts';
+import { follow, linksToCalls } from './links.ts';
 
 // The traffic follows from the time, so a fixed clock gives the same pages on every day.
 const NOW = Date.UTC(2026, 10, 13, 18);
@@ -53,7 +55,6 @@ test('from the overview to a class, a call and its session, and back', async () 
 });
 
 test.each([
-  ['Calls', 'calls'],
   ['Prompt rate', 'prompts'],
   ['Block rate', 'blocked'],
   ['Failure rate', 'failed'],
@@ -62,6 +63,65 @@ test.each([
   const page = await open(`${demo.url}/#/?from=90d`);
   await figure(page, label).click();
   await expectText(page.locator('h2').first()).toBe(`${formatCount(total[count])} calls`);
+});
+
+test.each([
+  '?chart=calls',
+  'classes/shell_builtin?chart=prompts',
+  'risks',
+  'failures',
+  'usage',
+  'advice',
+  'audit?view=blocks',
+  'computers',
+])('every linked figure of #/%s leads to its calls', async (address) => {
+  const page = await open(`${demo.url}/#/${address}`, { timezoneId: 'America/Los_Angeles' });
+  await settled(page);
+  const links = await linksToCalls(page);
+  expect(links.length).toBeGreaterThan(1);
+
+  // Each link is put to the API, which is quick; the first of each column or panel is also opened.
+  for (const { href, place, count, isEmptyColumn } of links) {
+    const query = href.split('?')[1];
+    const range = query.includes('from=') ? '' : '&from=30d';
+    const { rows } = await demo.get(`/calls?${query}${range}&limit=${(count ?? 0) + 1}`);
+    if (count !== undefined) expect.soft(rows.length, `${place} ${href}`).toBe(count);
+    else if (!isEmptyColumn) expect.soft(rows.length, `${place} ${href}`).toBe(1);
+  }
+  const counted = links.filter(({ count }) => count);
+  for (const { href, count } of counted.filter((link) => link === counted.find(({ place }) => place === link.place))) {
+    await expect.poll(() => follow(page, href), { message: href }).toEqual({ title: count, rows: Math.min(count, 50) });
+  }
+});
+
+test('a link shows the same calls in every zone, and a copied one keeps its range and zone', async () => {
+  const titleIn = async (timezoneId, url) => {
+    const page = await open(url, { timezoneId });
+    await expectText(page.locator('h2').first()).toMatch(/\d calls/);
+    return { page, rows: await page.locator('.panel').innerText() };
+  };
+  const dated = `${demo.url}/#/calls?from=2026-11-09&to=2026-11-10`;
+  const tokyo = await titleIn('Asia/Tokyo', dated);
+  expect((await titleIn('America/Los_Angeles', dated)).rows).toBe(tokyo.rows);
+  await tokyo.page.getByRole('button', { name: 'Nov 9, 2026' }).waitFor();
+
+  const { page, rows } = await titleIn('America/Los_Angeles', `${demo.url}/#/calls?from=7d`);
+  await page.getByRole('button', { name: 'Link' }).click();
+  await page.getByRole('button', { name: 'Copied' }).waitFor();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  expect(link).toContain('from=2026-11-06T18');
+  const there = await titleIn('Asia/Tokyo', link);
+  expect(there.rows).toBe(rows);
+  await there.page.getByText('Times in America/Los_Angeles').waitFor();
+});
+
+test('a slip in a year is named, or answered', async () => {
+  const page = await open(`${demo.url}/#/?from=0026-11-01`, { expected: /400/ });
+  await expectText(page.getByRole('alert')).toContain('check the year');
+  await page.goto(`${demo.url}/#/?from=2026-11-01&to=9999-12-31`);
+  await expectText(figure(page, 'Calls')).toBe(
+    formatCount((await demo.get('/bash/classes?from=2026-11-01')).total.calls),
+  );
 });
 
 test('a column of a chart leads to the calls of its local day, by keyboard too', async () => {
@@ -110,6 +170,80 @@ test('a custom range includes its last day', async () => {
   await expectText(figure(page, 'Calls')).toBe(formatCount(total.calls));
 });
 
+async function csvFrom(page, name) {
+  const download = page.waitForEvent('download');
+  await page.getByRole('button', { name: `Export ${name} as CSV` }).click();
+  const text = readFileSync(await (await download).path(), 'utf8');
+  expect(text[0]).toBe('\uFEFF');
+  return parse(text, { columns: true, bom: true });
+}
+
+test('a CSV has the order on screen, and no total of no values', async () => {
+  const page = await open(`${demo.url}/#/?sort_bash_command_class=name`);
+  await panel(page, 'Classes').getByRole('button', { name: 'Show all' }).click();
+  const shown = await panel(page, 'Classes').locator('td:first-child').allInnerTexts();
+  const rows = await csvFrom(page, 'classes');
+  expect(rows.map((row) => row.bash_command_class)).toEqual(shown.map((name) => name.trim()));
+
+  const text = await (await fetch(`${demo.url}/api/v1/stats?decided_by=config&format=csv`)).arrayBuffer();
+  const [row] = parse(Buffer.from(text), { columns: true });
+  expect([Object.keys(row)[0], row['prompt_wait_ms.total']]).toEqual(['calls', '']);
+});
+
+test('ticks outlast another page and another range, and are what the CSV has', async () => {
+  const [first, second, ...rest] = (await demo.get('/advice?from=90d')).rows.map(({ rule }) => rule);
+  const page = await open(`${demo.url}/#/advice?from=90d`);
+  await page.getByRole('checkbox', { name: first, exact: true }).click();
+  await page.getByRole('link', { name: '7d' }).click();
+  await settled(page);
+  for (const _ of ['on', 'off']) {
+    await panel(page, 'Not proven').getByRole('checkbox').first().click();
+    await settled(page);
+  }
+  await page.getByRole('link', { name: '90d' }).click();
+  for (const name of ['Usage', 'Advice']) await menu(page).getByRole('link', { name }).click();
+  await settled(page);
+  expect((await csvFrom(page, 'ticked rules')).map(({ rule }) => rule)).toEqual([second, ...rest]);
+});
+
+test('the search and the menus keep the keyboard in its place', async () => {
+  const page = await open(`${demo.url}/#/calls?team=search`);
+  const search = page.getByRole('searchbox');
+  await search.fill('git');
+  await search.press('Enter');
+  await expect.poll(() => page.url()).toContain('search=git');
+  await settled(page);
+  expect(await page.locator(':focus').getAttribute('type')).toBe('search');
+  await search.fill('');
+  await expect.poll(() => page.url()).not.toContain('search=git');
+
+  await page.getByRole('link', { name: 'Remove the filter Team' }).press('Enter');
+  await expectText(page.locator(':focus')).toContain('Filter');
+  await page.keyboard.press('Enter');
+  await page.getByLabel('Filter by').selectOption('bash_command_class');
+  await settled(page);
+  expect(await page.getByRole('checkbox', { name: /^(unknown|none)$/ }).count()).toBe(1);
+
+  await page.getByRole('button', { name: 'Custom' }).click();
+  await page.getByRole('button', { name: 'Apply' }).press('Tab');
+  await page.locator('.menu-sheet').waitFor({ state: 'detached' });
+});
+
+test("the audit's tabs follow the arrow keys, and drop the search", async () => {
+  const { total } = await demo.get('/stats?from=30d&environment=local');
+  const page = await open(`${demo.url}/#/audit?search=git`);
+  await page.getByRole('tab', { selected: true }).press('ArrowRight');
+  await expectText(page.locator('[aria-selected="true"]:focus')).toBe(`Blocked calls ${total.blocked}`);
+  expect(await page.getByRole('searchbox').inputValue()).toBe('');
+});
+
+test('reports show their filter and follow that of the page, which says what it cannot apply', async () => {
+  const page = await open(`${demo.url}/#/reports?team=payments&user=ann`);
+  await expectText(panel(page, 'Reports')).toContain('Team: payments');
+  expect(await panel(page, 'Reports').innerText()).not.toContain('weekly');
+  await expectText(page.locator('.chips .idle')).toMatch(/ann\s+does not apply here/);
+});
+
 test('ticked rules are simulated and copied, and a refused call that would run is named', async () => {
   const advice = await demo.get('/advice?from=90d&limit=25');
   const page = await open(`${demo.url}/#/advice?from=90d`);
@@ -120,26 +254,27 @@ test('ticked rules are simulated and copied, and a refused call that would run i
     await effect.getByRole('button', { name: 'Copied' }).waitFor();
     return JSON.parse(await page.evaluate(() => navigator.clipboard.readText()));
   };
-  await expectText(effect).toContain(`${formatDuration(advice.removed.wait_ms)} less waiting`);
+  await expectText(effect).toContain(`${formatDuration(advice.removed.lost_ms)} saved`);
   expect(await copied()).toEqual(advice.settings);
 
-  const [dropped, ...kept] = advice.settings.permissions.allow;
+  const [{ rule: dropped }, ...kept] = advice.rows;
   const denied = advice.deny_candidates.map(({ rule }) => rule);
   const risky = advice.unproven.find(({ rule, rejections }) => rejections > 0 && !denied.includes(rule));
   await page.getByRole('checkbox', { name: dropped, exact: true }).click();
   await panel(page, 'Not proven').getByRole('button', { name: 'Show all' }).click();
   await page.getByRole('checkbox', { name: risky.rule, exact: true }).click();
   expect(await panel(page, 'Not proven').getByRole('checkbox', { name: denied[0], exact: true }).count()).toBe(0);
-  await expectText(effect).toMatch(/refused calls? would now run:/);
+  await expectText(effect).toMatch(/refused calls? would now run\./);
   await expectText(effect.locator('.refused')).toContain(risky.refused_examples[0].command);
   await page.reload();
-  expect(await copied()).toEqual({ permissions: { allow: [...kept, risky.rule] } });
+  expect(await copied()).toEqual(settingsOf([...kept, risky]));
 });
 
 test('a link cannot slip a rule into the settings', async () => {
-  const [{ rule }] = (await demo.get('/advice?from=90d')).rows;
+  const [first] = (await demo.get('/advice?from=90d')).rows;
+  const { rule } = first;
   const page = await open(`${demo.url}/#/advice?${new URLSearchParams({ from: '90d', allow: `${rule}\nBash(*)` })}`);
-  expect(JSON.parse(await page.locator('.copyable pre').innerText())).toEqual({ permissions: { allow: [rule] } });
+  expect(JSON.parse(await page.locator('.copyable pre').innerText())).toEqual(settingsOf([first]));
 });
 
 test('a table exports all its rows as CSV, and a list has further pages', async () => {
@@ -147,9 +282,7 @@ test('a table exports all its rows as CSV, and a list has further pages', async 
   const page = await open(`${demo.url}/#/calls?from=90d&decision=reject`);
   await page.getByRole('link', { name: 'Next page' }).click();
   await page.getByRole('link', { name: 'First page' }).waitFor();
-  const download = page.waitForEvent('download');
-  await page.getByRole('button', { name: 'Export calls as CSV' }).click();
-  const rows = parse(readFileSync(await (await download).path()), { columns: true });
+  const rows = await csvFrom(page, 'calls');
   expect(rows.map(({ decision }) => decision)).toEqual(Array(total.calls).fill('reject'));
 });
 
@@ -173,7 +306,10 @@ async function pages() {
   const [{ session_id }] = (await demo.get('/sessions?agent=subagent')).rows;
   const { id } = (await demo.get('/reports?schedule=payments')).rows[0];
   return {
-    '': '.savings li',
+    '': '.priorities li',
+    risks: '[aria-label="By risk"] tbody',
+    failures: '.entries li',
+    'advice?view=outcome': '.file',
     'classes/shell_builtin': '[aria-label="What runs inside"] tbody',
     advice: '.effect',
     calls: 'tbody',

@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
-import { event, logs, run, tool, traces, wait } from '../support/records.ts';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { expect, onTestFinished, test } from 'vitest';
+import { event, log, logs, run, tool, traces, wait } from '../support/records.ts';
 import { serve } from '../support/serve.ts';
 import { browser, expectText, figure, menu, panel, seriousFindings, settled } from './browser.ts';
 
@@ -17,8 +19,119 @@ test('with no data it shows the settings to paste, and notices the first record'
     .toMatchObject({ OTEL_EXPORTER_OTLP_ENDPOINT: service.url, OTEL_LOG_TOOL_DETAILS: '1' });
   expect(await seriousFindings(page)).toEqual([]);
 
+  await service.send(logs([log('user_prompt', { at })]));
+  await page.getByText('No Bash calls have arrived yet').waitFor();
   await service.send(traces(call(1)));
   await expectText(figure(page, 'Time lost')).toBe('700 ms');
+});
+
+test('the overview refreshes without moving the reader', async () => {
+  const service = await serve();
+  await service.send(traces(call(1)));
+  const page = await open(service.url, { viewport: { width: 1200, height: 500 } });
+  await settled(page);
+  await panel(page, 'Tools').getByRole('link', { name: 'Bash' }).focus();
+  const where = () =>
+    page.evaluate(() => [document.activeElement.textContent, document.activeElement.getBoundingClientRect().top]);
+  const before = await where();
+  await service.send(traces(call(2)));
+  await expectText(figure(page, 'Calls')).toBe('2');
+  expect(await where()).toEqual(before);
+});
+
+test('a banner names a full disk, an upgrade and a service that is down, and nothing then says that it waits', async () => {
+  const service = await serve();
+  const status = await service.get('/status');
+  const fault = { cause: 'disk_full', message: 'The disk is full.' };
+  const page = await open(`${service.url}/healthz`, { expected: /Failed to load resource/ });
+  let json = {
+    ...status,
+    fault,
+    findings: [{ code: fault.cause, level: 'problem', message: fault.message, fix: 'Free some.' }],
+  };
+  await page.route('**/api/v1/status', (route) => route.fulfill({ json }));
+  await page.goto(service.url);
+  await expectText(page.getByRole('alert')).toBe('The disk is full. Free some.');
+  json = { ...status, upgrade_progress: 0.4 };
+  await page.getByText('Upgrading stored calls: 40%').waitFor();
+
+  await page.unrouteAll();
+  await service.close();
+  await expectText(page.getByRole('alert')).toContain('did not answer');
+  expect(await page.locator('main').innerText()).not.toContain('Waiting');
+});
+
+test('a safety verdict shows a doubt, whatever the filter', async () => {
+  const service = await serve();
+  const touch = (n, path, values = {}) => [
+    tool(n, { at, full_command: `touch ${path}`, bash_command_class: 'fs_mutation', bash_argv0: 'touch' }),
+    wait(n, { at, ...values }),
+  ];
+  const approved = [1, 2, 3, 4, 5].flatMap((n) => touch(n, `file${n}`));
+  await service.send(traces([...approved, ...touch(9, 'secret', { decision: 'reject', source: 'config' })]));
+  const page = await open(`${service.url}/#/advice?decided_by=person&allow=Bash(touch *)`);
+  await expectText(panel(page, 'With the ticked rules')).toContain('1 refused call would perhaps run');
+  expect(await page.locator('.notice.good').count()).toBe(0);
+});
+
+test('a settings file is audited and saved whole, only its permissions are sent, and its outcome is told', async () => {
+  const service = await serve();
+  const on = (n, daysAgo) => {
+    const time = { at: at - daysAgo * 86_400_000 };
+    return [tool(n, { ...time, full_command: 'git push' }), wait(n, time)];
+  };
+  await service.send(traces([...on(1, 10), ...on(2, 0)]));
+  const page = await open(`${service.url}/#/advice?view=audit`);
+  const sent = [];
+  page.on('request', (request) => sent.push(request.postData()));
+  const give = (text) =>
+    page
+      .locator('[type=file]')
+      .setInputFiles({ name: 'settings.json', mimeType: 'application/json', buffer: Buffer.from(text) });
+  await give('{"permissions": ');
+  await expectText(page.getByRole('alert')).toContain('settings.json is not JSON');
+
+  const env = { KEY: 'hunter2' };
+  await give(`\uFEFF${JSON.stringify({ env, permissions: { allow: ['Bash(git push)', 'Bash(git push)'] } })}`);
+  await expectText(panel(page, 'Findings')).toContain('dropped');
+  expect(await seriousFindings(page)).toEqual([]);
+  const download = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Save the tidied file' }).click();
+  const saved = JSON.parse(readFileSync(await (await download).path(), 'utf8'));
+  expect(saved).toEqual({ env, permissions: { allow: ['Bash(git push)'] } });
+
+  await page.getByRole('tab', { name: 'Did it work?' }).click();
+  await page.getByLabel('In force since').fill(new Date(at - 5 * 86_400_000).toISOString().slice(0, 10));
+  await expectText(panel(page, 'Prompts per 100 calls')).toMatch(/Before\s+100\s.*Predicted\s+0\s.*After\s+100/s);
+  await expectText(panel(page, 'Still asked')).toContain('Bash(git push)');
+  expect(sent.join()).not.toContain(env.KEY);
+});
+
+test('a failing webhook reads as failing, and an alert with too few calls says why it is unknown', async () => {
+  const hook = createServer((_, response) => response.writeHead(500).end()).listen(0, '127.0.0.1');
+  onTestFinished(() => void hook.close());
+  await new Promise((resolve) => hook.once('listening', resolve));
+  const filters = { team: ['a'] };
+  const service = await serve({
+    destinations: { hook: { webhook: { url: `http://127.0.0.1:${hook.address().port}/` } } },
+    alerts: {
+      bypass: { preset: 'bypass_permissions', filters, destinations: ['hook'] },
+      unparsed: { preset: 'unparsed_share_jump', destinations: ['hook'] },
+    },
+  });
+  const now = { at: Date.now() - 600_000 };
+  const decided = event('tool_decision', 1, {
+    ...now,
+    decision: 'accept',
+    source: 'config',
+    permission_mode: 'bypassPermissions',
+  });
+  await service.send(logs([decided], { 'team.id': 'a' }));
+  await service.reporting.catchUp();
+  const page = await open(`${service.url}/#/reports`);
+  await expectText(panel(page, 'Alert messages')).toMatch(/Team: a.*hook: failing The server answered 500/s);
+  const { reason } = (await service.get('/alerts')).rows.find(({ state }) => state === 'unknown');
+  await expectText(panel(page, 'Alerts')).toContain(reason);
 });
 
 test('with nothing in the range, it offers all time', async () => {
@@ -69,7 +182,7 @@ test('what is unknown shows as unknown, and never as 0', async () => {
 
   await menu(page).getByRole('link', { name: 'Audit' }).click();
   for (const label of ['Calls in bypass mode', 'Mode changes', 'Blocked calls', 'People with no managed settings']) {
-    await expectText(figure(page, label)).toBe('unknown');
+    await expectText(page.getByRole('tab', { name: label })).toBe(`${label} unknown`);
   }
 });
 
@@ -79,6 +192,11 @@ test('a prompt whose wait is unknown adds no 0 to the wait', async () => {
   const page = await open(service.url);
   await expectText(figure(page, 'Prompt rate')).toBe('100%');
   await expectText(figure(page, 'Time lost')).toBe('unknown');
+  expect(await page.locator('.figure[href]', { hasText: 'Time lost' }).count()).toBe(0);
+  await page.goto(`${service.url}/#/calls?sort=-wait_ms`);
+  await expectText(page.locator('h2')).toBe('0 calls');
+  await page.getByRole('link', { name: 'Show 1 call' }).click();
+  await expectText(page.locator('h2')).toBe('1 call');
 });
 
 test('a new class has one colour everywhere, whatever its rank', async () => {
@@ -124,10 +242,13 @@ async function guarded() {
     read_token: ['everything'],
     limited_tokens: [
       { token: 'one-team', filter: { team: 'a' } },
-      { token: 'only-sums', aggregates_only: true },
+      { token: 'misspelt', filter: { team: 'aa' } },
+      { token: 'only-sums', aggregates_only: true, min_people: 1 },
     ],
   });
-  await service.send(traces(call(1), { 'team.id': 'a' }), traces(call(2), { 'team.id': 'b' }));
+  // An aggregates token sees only days that have ended.
+  const earlier = (n) => call(n, { at: at - 2 * 86_400_000, 'user.email': `${n}@example.com` }).slice(0, 1);
+  await service.send(traces(earlier(1), { 'team.id': 'a' }), traces(earlier(2), { 'team.id': 'b' }));
   const page = await open(service.url, { expected: /status of 401/ });
   const give = async (token) => {
     await page.getByLabel('Read token').fill(token);
@@ -139,7 +260,7 @@ async function guarded() {
 test('it asks for the read token, keeps it over a reload, and forgets it when told', async () => {
   const { page, give } = await guarded();
   await give('wrong');
-  await expectText(page.getByRole('alert')).toContain('refused');
+  await expectText(page.getByRole('alert')).toContain('not one of this service');
   expect(await seriousFindings(page)).toEqual([]);
   await give(' everything ');
   await expectText(figure(page, 'Calls')).toBe('2');
@@ -151,22 +272,32 @@ test('it asks for the read token, keeps it over a reload, and forgets it when to
 });
 
 test('a token that is limited to a team says so, and has no reports', async () => {
-  const { page, give } = await guarded();
+  const { page, give, url } = await guarded();
   await give('one-team');
   await expectText(figure(page, 'Calls')).toBe('1');
   await page.getByText('Your token sees only team a').waitFor();
   expect(await menu(page).innerText()).not.toContain('Reports');
+  await page.goto(`${url}/#/?team=b`);
+  await page.getByText('outside what you may read').waitFor();
+  expect(await page.getByRole('link', { name: 'Show all time' }).count()).toBe(0);
+});
+
+test('a token for a misspelt team is told so', async () => {
+  const { page, give } = await guarded();
+  await give('misspelt');
+  await page.getByText('This token sees nothing').waitFor();
 });
 
 test('a token for aggregates is offered nothing that it would be refused', async () => {
   const { page, give, url } = await guarded();
   await give('only-sums');
   await expectText(figure(page, 'Calls')).toBe('2');
-  await expectText(menu(page)).toMatch(/^\s*Overview\s+Usage\s+Status\s*\d*$/);
-  for (const address of ['', 'classes/vcs', 'usage', 'status', 'calls']) {
+  await expectText(menu(page)).toMatch(/^\s*Overview\s+Status\s*\d*$/);
+  for (const address of ['', 'classes/vcs', 'risks', 'failures', 'usage', 'status', 'calls']) {
     await page.goto(`${url}/#/${address}`);
     await settled(page);
     expect(await page.locator('a[href^="#/calls"]').count(), address).toBe(0);
+    if (address === 'status') expect(await page.locator('main').innerText()).toContain('were not checked');
   }
   await page.getByText('Your token may not read this page').waitFor();
 });
