@@ -1,16 +1,48 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { score } from './labelled/score.js';
+import { meaningOf } from '../../src/shell/meaning/meaning-of.ts';
+import { maskCommand, withoutDocuments } from '../../src/sources/claude-code/command-text.ts';
 
-// docs/commands.md has the figures of the last set, which the table was not mended from.
-test.each([
-  ['first', 0, 0, 7],
-  ['second', 0, 0, 17],
-  ['third', 0, 1, 7],
-  ['fourth', 19, 2, 15],
-])('on the %s set, at most %i risks are missed, %i tags are wrong, and %i purposes', (name, ...most) => {
-  const { missed, wrongTags, wrongPurpose } = score(new URL(`labelled/${name}.txt`, import.meta.url));
-  expect(wrongPurpose.of).toBeGreaterThan(490);
-  for (const [at, { cases }] of [missed, wrongTags, wrongPurpose].entries()) {
-    expect(cases.length, cases.map(({ line }) => line).join('\n')).toBeLessThanOrEqual(most[at]);
+function score(name) {
+  const cases = readFileSync(new URL(`labelled/${name}.txt`, import.meta.url), 'utf8')
+    .split('\n')
+    .filter((line) => line.includes(' :: ') && !line.startsWith('#'))
+    .map((line) => {
+      const at = line.indexOf(' :: ');
+      const labels = line.slice(0, at).split(' ');
+      const shell = labels[0] === 'powershell' ? labels.shift() : 'bash';
+      const stored = maskCommand(withoutDocuments(line.slice(at + 4).replaceAll('⏎', '\n')));
+      return { line, purpose: labels[0], risks: labels.slice(1), got: meaningOf(stored, shell) };
+    });
+  const among = (all, isWrong) => ({
+    of: all.length,
+    lines: all.filter(isWrong).map(({ line, got }) => `${line}  → ${got.purpose} ${got.risks.join(' ')}`),
+  });
+  const each = (risksOf) => cases.flatMap((one) => risksOf(one).map((risk) => ({ ...one, risk })));
+  return {
+    'risks missed': among(
+      each(({ risks }) => risks),
+      ({ got, risk }) => !got.risks.includes(risk),
+    ),
+    'harmless commands tagged': among(
+      cases.filter(({ risks }) => risks.length === 0),
+      ({ got }) => got.risks.length > 0,
+    ),
+    'tags wrong': among(
+      each(({ got }) => got.risks),
+      ({ risks, risk }) => !risks.includes(risk),
+    ),
+    'purposes wrong': among(cases, ({ got, purpose }) => got.purpose !== purpose),
+  };
+}
+
+// docs/commands.md has the figures of `unseen`. SHOW_SCORE=unseen prints them, with each mistake.
+test.each([['seen', [0, 1, 1, 28]]])('the mistakes on the %s commands are at most %j', (name, most) => {
+  const mistakes = Object.entries(score(name));
+  for (const [what, { of, lines }] of process.env.SHOW_SCORE === name ? mistakes : [])
+    console.log([`${what}: ${lines.length} of ${of}`, ...lines].join('\n  '));
+  for (const [at, [what, { of, lines }]] of mistakes.entries()) {
+    expect(of).toBeGreaterThan(200);
+    expect(lines.length, [what, ...lines].join('\n')).toBeLessThanOrEqual(most[at]);
   }
 });

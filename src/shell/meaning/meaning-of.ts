@@ -36,7 +36,7 @@ function read(command: string, shell: Shell): Meaning {
   const risks = risksOf(steps);
   let purpose = (main && purposes.get(main)) ?? 'other';
   const runsDownload = risks.includes('runs_download') && (purpose === 'network' || purpose === 'run');
-  if (runsDownload) purpose = /install|setup|\bget[.-]/i.test(command) ? 'install' : 'run';
+  if (runsDownload) purpose = /install|setup|\bget[.-]|rustup|conda|forge|\.run\b/i.test(command) ? 'install' : 'run';
   const isRead = split.parsed || steps.length > 0;
   const { commandClass, program } =
     shell === 'bash'

@@ -47,5 +47,5 @@ function rankOf({ name, program, startedBy }: Step, purpose: Purpose, highest: n
   if (startedBy?.name === 'xargs') return RANKS[purpose] + 0.5;
   // What follows real work in a pipe only filters its output, and what `ssh` starts runs elsewhere.
   const isFilter = program.pipedFrom !== undefined && highest > RANKS.read && purpose !== 'deploy';
-  return isFilter || startedBy?.name === 'ssh' ? 0 : RANKS[purpose];
+  return isFilter || /^(?:ssh|gcloud)$/.test(startedBy?.name ?? '') ? 0 : RANKS[purpose];
 }

@@ -43,7 +43,8 @@ const VALUED = table({
   timeout: '-s -k --signal --kill-after',
   'time|nice|ionice|watch|stdbuf|taskset': '-f -o -n -c',
   'xargs|parallel': '-I -n -P -L -d -E -s -a -j',
-  dotenv: '-e -c',
+  'dotenv|env-cmd|sshpass|strace|ltrace|mpirun|mpiexec|srun': '-e -c -p -o -n -np',
+  'wsl|ansible': '-u --user -d -i -m -a',
   adb: '-s',
   'rsync|tar|zip': '--exclude -x -e',
   git: '-C -c -m -F -S -G --git-dir --work-tree --message --grep --author',
@@ -55,7 +56,7 @@ const VALUED = table({
   'uv|uvx|pipx|poetry|conda|mamba|micromamba':
     '--with --from --python -p --project --directory --group --extra --package --env-file -C -n --name',
   'docker|podman': `-f --file -p --project-name --profile --env-file --context -H -e --env -u --user -w --workdir -v --volume --name
-    --network --platform --entrypoint --mount`,
+    --network --platform --entrypoint --mount --gpus --add-host --label -m --memory --cpus`,
   'kubectl|oc|helm': '-n --namespace --context --kube-context --kubeconfig -c -f -l -o',
   'aws|gcloud|az': '--profile --region --project --endpoint-url --output',
   'ssh|scp': '-i -p -P -l -o -F -J -L -R',
@@ -71,11 +72,15 @@ const LAUNCHERS = new Map(
     0: `sudo, doas, pkexec, gsudo, run0, runuser, env, time, nice, ionice, nohup, setsid, stdbuf, command, builtin, noglob, exec, watch,
       xargs, parallel, caffeinate, xvfb-run, cross-env, dotenv, nyc, c8, shx, npx, bunx, uvx, npm exec, pnpm exec, pnpm dlx, yarn exec,
       yarn dlx, bun x, uv run, uv tool run, pipx run, poetry run, pipenv run, pdm run, conda run, mamba run, micromamba run,
-      bundle exec, coverage run, op run, doppler run, adb shell, wsl`,
+      bundle exec, coverage run, adb shell, wsl, sshpass, strace, ltrace, valgrind, unbuffer, chronic, busybox, xcrun, proxychains, mpirun,
+      mpiexec, srun, systemd-run, env-cmd, fvm, sail, ddev, ddev exec, composer exec, pixi run, rye run, railway run, asdf exec, rbenv exec, pyenv exec`,
     1: `timeout, gtimeout, flock, taskset, aws-vault exec, docker exec, docker run, docker compose exec, docker compose run,
-      podman exec, podman run, kubectl exec`,
+      podman exec, podman run, podman compose exec, docker container exec, kubectl exec, oc exec, oc rsh, lxc exec, multipass exec, gosu, su-exec,
+      chroot, direnv exec, rustup run, nvm exec`,
   }).flatMap(([own, names]) => names.split(',').map((name) => [name.trim(), Number(own)] as const)),
 );
+/** Their `run` or `exec` starts what follows `--`. */
+const AFTER_DASHES = wordsOf('mise fnm op doppler infisical dotenvx chamber devbox heroku');
 const FIRST_WORDS = new Set([...LAUNCHERS.keys()].map((name) => name.split(' ')[0]));
 const MESSAGE_OPTION = /^(?:-[aqnsS]*m|--message|--grep|--title|--body|--notes)$/;
 
@@ -89,7 +94,8 @@ export function stepsOf(programs: readonly Program[]): Step[] {
     steps.push(step);
     const line = lineRunBy(step, places);
     const inner = line === undefined ? wordsRunBy(step, places) : undefined;
-    step.isLauncher = (line !== undefined || inner !== undefined) && !/^(?:ssh|find|fd)$/.test(step.name);
+    step.isLauncher =
+      (line !== undefined || inner !== undefined) && !/^(?:ssh|find|fd|gcloud|ansible)$/.test(step.name);
     if (inner) add(program, inner, step, depth + 1);
     // Lines within lines would be read once for each one around them.
     if (line === undefined || line.length > unread) return;
@@ -150,15 +156,16 @@ function wordsRunBy({ name, args, operands }: Step, places: readonly number[]): 
     const end = words?.findIndex((word) => word === ';' || word === '+') ?? -1;
     return end < 0 ? words : words?.slice(0, end);
   }
-  if (name === 'mise' && /^(?:exec|x)$/.test(operands[0] ?? '')) return from(args.indexOf('--') + 1);
+  if (AFTER_DASHES.has(name) && /^(?:run|exec|x)$/.test(operands[0] ?? '')) return from(args.indexOf('--') + 1);
+  if ((name === 'php' || name === 'node') && /(?:vendor|node_modules)\/\.?bin\//.test(operands[0] ?? ''))
+    return args.slice(places[0]);
   if (name === 'nix') return from(args.findIndex((arg) => arg === '-c' || arg === '--command') + 1);
   // These run a package's program where there is no script of that name.
   if (/^(?:pnpm|yarn|bun)$/.test(name) && /^(?!install|env|build)/.test(operands[0] ?? '')) {
     const purpose = entriesAlong(operands.slice(0, 1))[0]?.find((entry) => entry.purpose)?.purpose;
     if (
-      purpose
-        ? /test|lint|build|run|deploy/.test(purpose)
-        : entriesAlong(operands).length > 1 || /^(?:turbo|nx)$/.test(operands[0] ?? '')
+      /^(?:turbo|nx|rimraf|del-cli|shx)$/.test(operands[0] ?? '') ||
+      (purpose ? /test|lint|build|run|deploy/.test(purpose) : entriesAlong(operands).length > 1)
     )
       return args.slice(places[0]);
   }
@@ -186,6 +193,12 @@ function lineRunBy({ name, args, program }: Step, places: readonly number[]): st
     line = args[0] === 'submodule' && args[1] === 'foreach' && places[2] ? args.slice(places[2]).join(' ') : undefined;
   else if (name === 'trap') line = args[0];
   else if (name === 'vagrant' || name === 'nix-shell') line = after(/^(?:-c|--run)$/)?.[0];
+  else if (name === 'gcloud' || name === 'fly' || name === 'flyctl')
+    line =
+      after(/^(?:--command|-C)$/)?.[0] ?? args.find((arg) => arg.startsWith('--command='))?.slice('--command='.length);
+  else if (name === 'ansible') line = after(/^(?:-a|--args)$/)?.[0];
+  else if (name === 'tmux' || name === 'watch' || name === 'parallel' || name === 'adb')
+    line = args.find((arg) => arg.includes(' '));
   else if (name === 'eval') line = args.join(' ');
   else if (name === 'ssh') line = places[1] === undefined ? undefined : args.slice(places[1]).join(' ');
   else return undefined;
