@@ -37,7 +37,10 @@ function score(name) {
 }
 
 // docs/commands.md has the figures of `unseen`. SHOW_SCORE=unseen prints them, with each mistake.
-test.each([['seen', [0, 1, 1, 28]]])('the mistakes on the %s commands are at most %j', (name, most) => {
+test.each([
+  ['seen', [0, 1, 1, 28]],
+  ['unseen', [25, 1, 1, 49]],
+])('the mistakes on the %s commands are at most %j', (name, most) => {
   const mistakes = Object.entries(score(name));
   for (const [what, { of, lines }] of process.env.SHOW_SCORE === name ? mistakes : [])
     console.log([`${what}: ${lines.length} of ${of}`, ...lines].join('\n  '));
