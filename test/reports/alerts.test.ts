@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { MEASURE_NAMES } from '../../src/reports/choices.ts';
+import { requestOf, spansOf } from '../mixups/mixups-in.ts';
+import { client, clientMisses, create } from '../mixups/steps.ts';
 import { recordedRequests } from '../support/recordings.ts';
 import { event, log, logs } from '../support/records.ts';
 import { calls, clocked, DAY, HOUR, listener, MINUTE, MONDAY } from './rig.ts';
@@ -96,6 +98,18 @@ test('one session that loops fires no jump, and a jump that lasts never resolves
   expect(await day(3, [40, { failed: 40 }])).toEqual(['alert.firing']);
   for (const index of [4, 12, 13]) expect(await day(index, [40, { failed: 40 }])).toEqual([]);
   expect(await day(14, [100, { failed: 1 }])).toEqual(['alert.resolved']);
+});
+
+test.each([
+  ['looping', []],
+  ['', ['network']],
+])("a class's share rises only across sessions (%j)", async (session, firing) => {
+  const rig = await watching({ measure: 'share', group_by: 'bash_command_class', rise_factor: 2 });
+  for (const at of [MONDAY - 30 * HOUR, MONDAY - HOUR])
+    await rig.service.send(calls(95, at), calls(5, at, { name: 'network' }));
+  await rig.service.send(calls(60, MONDAY - HOUR, { name: 'network', session }));
+  await rig.after(HOUR);
+  expect((await rig.state()).firing.map(({ subject }) => subject)).toEqual(firing);
 });
 
 test('an amount has not risen because collection began in the window before', async () => {
@@ -219,6 +233,23 @@ test('mixup_rate names the service, with the figure of the API', async () => {
   await rig.after(HOUR);
   const [{ service, mixup_rate, calls }] = (await rig.service.get('/environments/mixups')).services;
   expect((await rig.state()).firing).toMatchObject([{ subject: service, value: mixup_rate, sample: calls }]);
+});
+
+test.each([
+  [1, []],
+  [20, [null]],
+])('mixup_rate rises only across conversations (%i)', async (conversations, firing) => {
+  const rig = await watching({ measure: 'mixup_rate', rise_factor: 2 });
+  const send = async (count, start, turns) => {
+    const spans = Array.from({ length: count }, () => spansOf(turns, { start })).flat();
+    await rig.service.sendProtobuf('traces', requestOf(spans));
+  };
+  for (const start of [MONDAY - 30 * HOUR, MONDAY - HOUR]) await send(60, start, [[client('ls')]]);
+  const misses = Array.from({ length: 20 / conversations }, () => [clientMisses('/tmp/a.csv')]);
+  await send(conversations, MONDAY - HOUR, [[create('/tmp/a.csv')], ...misses]);
+  await rig.after(HOUR);
+  const state = await rig.state();
+  expect([state.reading.value > 0.15, state.firing.map(({ subject }) => subject)]).toEqual([true, firing]);
 });
 
 test('a count can fall to nothing; a changed filter starts afresh, and a removed alert is gone', async () => {

@@ -46,45 +46,69 @@ const SESSIONS: Grouping = { by: ['session_id', 'user'] };
 /** For a token that may not tell sessions apart. A day holds whole sessions, so the test is only stricter. */
 const DAYS: Grouping = { by: [], buckets: { interval: 'day', zone: 'UTC' } };
 
-/** A rate, and its variance by the jackknife: how far it moves when each session in turn is left out. */
-async function acrossSessions(store: StoreReader, selection: Selection, rate: RateName, grouping: Grouping) {
-  const { groups, isPartial } = await tallyInParts(store, selection, grouping);
-  const sessions = new Map<string, { events: number; sample: number }>();
-  const all = { events: 0, sample: 0 };
-  for (const { values, time, tally } of groups) {
-    const counts = tally.counts();
-    const sample = RATE_SAMPLES[rate](counts);
-    if (sample === 0) continue;
-    const key = JSON.stringify([time, values]);
-    const session = sessions.get(key) ?? { events: 0, sample: 0 };
-    sessions.set(key, session);
-    for (const sum of [session, all]) {
-      sum.events += (ratesOf(counts, false)[rate] ?? 0) * sample;
-      sum.sample += sample;
+/** What a rate is made of, by session. */
+export class BySession extends Map<string, { events: number; sample: number }> {
+  add(session: string, events: number, sample: number): void {
+    const sum = this.get(session) ?? { events: 0, sample: 0 };
+    if (events + sample > 0) this.set(session, { events: sum.events + events, sample: sum.sample + sample });
+  }
+
+  /** The rate, and its variance by the jackknife: how far it moves when each session in turn is left out. */
+  #estimate() {
+    const all = { events: 0, sample: 0 };
+    for (const { events, sample } of this.values()) {
+      all.events += events;
+      all.sample += sample;
     }
+    const value = all.events / all.sample;
+    let squares = 0;
+    for (const { events, sample } of this.values()) {
+      squares += ((all.events - events) / (all.sample - sample) - value) ** 2;
+    }
+    return { value, variance: squares * (1 - 1 / this.size) };
   }
-  if (isPartial || sessions.size < LEAST_SESSIONS) return undefined;
-  const value = all.events / all.sample;
-  let squares = 0;
-  for (const { events, sample } of sessions.values()) {
-    squares += ((all.events - events) / (all.sample - sample) - value) ** 2;
+
+  /**
+   * Whether two rates differ in more than a few of their sessions. Calls of one session are not independent, so
+   * `beyondChance` is only the cheap test that comes before this one.
+   */
+  differsFrom(other: BySession): boolean {
+    if (Math.min(this.size, other.size) < LEAST_SESSIONS) return false;
+    const [a, b] = [this.#estimate(), other.#estimate()];
+    return Math.abs(a.value - b.value) > STANDARD_ERRORS * Math.sqrt(a.variance + b.variance);
   }
-  return { value, variance: squares * (1 - 1 / sessions.size) };
 }
 
-/**
- * Whether a rate differs between two selections in more than a few of their sessions. Calls of one session are not
- * independent, so `beyondChance` is only the cheap test that comes before this one.
- */
+/** The counts of each session, which may come in several pieces. There are none where pruned days hide some. */
+async function sessionsIn(store: StoreReader, selection: Selection, grouping = SESSIONS) {
+  const { groups, isPartial } = await tallyInParts(store, selection, grouping);
+  return isPartial
+    ? []
+    : groups.map(({ values, time, tally }) => [JSON.stringify([time, values]), tally.counts()] as const);
+}
+
+export async function rateBySession(store: StoreReader, selection: Selection, rate: RateName, limits?: Limits) {
+  const sessions = new BySession();
+  for (const [session, counts] of await sessionsIn(store, selection, limits?.aggregates ? DAYS : SESSIONS)) {
+    const sample = RATE_SAMPLES[rate](counts);
+    sessions.add(session, (ratesOf(counts, false)[rate] ?? 0) * sample, sample);
+  }
+  return sessions;
+}
+
+export async function shareBySession(store: StoreReader, part: Selection, whole: Selection) {
+  const sessions = new BySession();
+  for (const [session, { calls }] of await sessionsIn(store, whole)) sessions.add(session, 0, calls);
+  for (const [session, { calls }] of await sessionsIn(store, part))
+    if (sessions.has(session)) sessions.add(session, calls, 0);
+  return sessions;
+}
+
 export async function differsAcrossSessions(
   store: StoreReader,
   rate: RateName,
   [one, other]: readonly [Selection, Selection],
   limits: Limits | undefined,
 ): Promise<boolean> {
-  const grouping = limits?.aggregates ? DAYS : SESSIONS;
-  const a = await acrossSessions(store, one, rate, grouping);
-  const b = a && (await acrossSessions(store, other, rate, grouping));
-  if (!a || !b) return false;
-  return Math.abs(a.value - b.value) > STANDARD_ERRORS * Math.sqrt(a.variance + b.variance);
+  return (await rateBySession(store, one, rate, limits)).differsFrom(await rateBySession(store, other, rate, limits));
 }

@@ -2,6 +2,7 @@ import { Problem } from '../../runtime/problem.ts';
 import type { CallPage, Selection, StoredCall, StoreReader } from '../../store/contract.ts';
 import { HOUR } from '../../store/tallies/time-buckets.ts';
 import { where } from '../asking/selection.ts';
+import { BySession } from '../comparing/chance.ts';
 import { formatCount } from '../rows/in-words.ts';
 import { callId, factsOf } from './conversations.ts';
 import type { Mixup } from './explain.ts';
@@ -34,6 +35,28 @@ export async function readMixups(
   }
   const selected = new Set(suspects.map((call) => callId(call)));
   return findMixups(await withHistories(store, suspects)).filter(({ failed }) => selected.has(callId(failed)));
+}
+
+/** The calls with a mix-up among all calls, by conversation: each call belongs to that of the call before it. */
+export async function mixupsByConversation(store: StoreReader, selection: Selection): Promise<BySession> {
+  const before = new Map<string, string>();
+  const mixups = await readMixups(store, selection, (call) =>
+    before.set(callId(call), callId(call, factsOf(call).after)),
+  );
+  const firstOf = (id: string) => {
+    const path = new Set([id]);
+    let first = id;
+    for (let next = before.get(id); next !== undefined && !path.has(next); next = before.get(next)) {
+      first = next;
+      path.add(next);
+    }
+    for (const each of path) if (before.has(each)) before.set(each, first);
+    return first;
+  };
+  const failed = new Set(mixups.map((mixup) => callId(mixup.failed)));
+  const conversations = new BySession();
+  for (const id of before.keys()) conversations.add(firstOf(id), Number(failed.has(id)), 1);
+  return conversations;
 }
 
 /** Reads backwards from each suspect, since no call is later than one that follows it. Both lists are oldest first. */

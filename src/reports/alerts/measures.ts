@@ -4,16 +4,19 @@ import { type Asked, type Dimensions, question } from '../../insights/asking/que
 import { valueAt } from '../../insights/asking/row-order.ts';
 import { where } from '../../insights/asking/selection.ts';
 import {
+  type BySession,
   beyondChance,
-  differsAcrossSessions,
   MIN_SAMPLE,
   RATE_SAMPLES,
   type RateName,
+  rateBySession,
   type Sampled,
+  shareBySession,
 } from '../../insights/comparing/chance.ts';
 import { coverageOf } from '../../insights/comparing/coverage.ts';
 import { compareVersions, gapInWords } from '../../insights/comparing/versions.ts';
 import { environmentMixups } from '../../insights/environment-mixups.ts';
+import { mixupsByConversation } from '../../insights/mixups/read-mixups.ts';
 import { MEASURE_COLUMNS, type Measures } from '../../insights/rows/call-measures.ts';
 import { formatCount, formatDuration, formatRate } from '../../insights/rows/in-words.ts';
 import { callStats } from '../../insights/stats.ts';
@@ -45,6 +48,8 @@ export interface Measure {
   readonly whyUnknown?: string;
   /** By the value of the dimension in `by`, or under null. */
   read(store: StoreReader, of: Of, by: Dimension[]): Promise<(readonly [Subject, Measured])[]>;
+  /** For a rate: what one subject's is made of. `own` is that subject's part of `all`. */
+  bySession?(store: StoreReader, own: Selection, all: Selection): Promise<BySession>;
 }
 
 async function callRows(store: StoreReader, of: Of, by: Dimension[]) {
@@ -65,6 +70,8 @@ function callMeasure(column: string): Measure {
       name === 'approval_rate' || name === 'prompt_wait_ms' ? 'prompt' : name.endsWith('_share') ? 'Bash call' : 'call',
     dimensions: CALL_DIMENSIONS,
     format: isRate ? formatRate : name === 'lost_ms' || (part && part !== 'count') ? formatDuration : formatCount,
+    bySession: (store, own, all) =>
+      name === 'share' ? shareBySession(store, own, all) : rateBySession(store, own, name as RateName),
     async read(store, of, by) {
       const { rows, total } = await callRows(store, of, by);
       return rows.map(([subject, row]) => [
@@ -92,6 +99,7 @@ const mixupRate: Measure = {
   noun: 'Claude SDK call',
   dimensions: CALL_DIMENSIONS,
   format: formatRate,
+  bySession: mixupsByConversation,
   async read(store, of, by) {
     const { total, services } = await environmentMixups.ask(store, { ...of, query: { limit: 1 }, body: undefined });
     const rows = by.length > 0 ? services : [{ ...total, service: null }];
@@ -175,7 +183,7 @@ export const alertFigures = question({
   parameters: { measure: Type.String(), by: Type.Unsafe<Dimension[]>({}), factor: Type.Optional(Type.Number()) },
   answer: Type.Unsafe<AlertFigures>({}),
   async ask(store, { query: { measure, by, factor }, selection, zone, now }) {
-    const { kind, noun, read } = measureNamed(measure);
+    const { kind, noun, read, bySession } = measureNamed(measure);
     const current = await read(store, { selection, zone, now }, by);
     if (!factor) return { current, previous: [] };
     const before = { ...selection, from: Math.max(0, 2 * selection.from - selection.to), to: selection.from };
@@ -193,19 +201,18 @@ export const alertFigures = question({
         ),
       };
     }
-    if (kind !== 'rate') return { current, previous };
+    if (kind !== 'rate' || !bySession) return { current, previous };
 
     const earlier = new Map(previous);
     const judged: AlertFigures['current'] = [];
     for (const [subject, rate] of current) {
       const was = earlier.get(subject) ?? { value: null, sample: 0 };
       const [value, limit] = [rate.value ?? 0, (was.value ?? 0) * factor];
-      const own = (of: Selection) => (by[0] ? where(of, by[0], subject) : of);
+      const sessions = (of: Selection) => bySession(store, by[0] ? where(of, by[0], subject) : of, of);
       const isBeyondChance =
         (factor > 1 ? value >= limit * ROUNDING : value * ROUNDING <= limit) &&
         beyondChance(rate, was) &&
-        (!(measure in RATE_SAMPLES) ||
-          (await differsAcrossSessions(store, measure as RateName, [own(selection), own(before)], undefined)));
+        (await sessions(selection)).differsFrom(await sessions(before));
       judged.push([subject, { ...rate, isBeyondChance }]);
     }
     return { current: judged, previous };
