@@ -34,6 +34,7 @@ function tidied(layers) {
 test.each([
   ['Bash(make all)', ''],
   ['Bash(npm test *)', ''],
+  ['Bash(npm run lint *)', ''],
   ['Bash(python scripts/check.py *)', ''],
   ['Bash(python -c "print(1)")', ''],
   ['Bash(PGPASSWORD=* pg_isready)', ''],
@@ -42,7 +43,7 @@ test.each([
   ['Read(~/notes/**)', ''],
   ['WebFetch(domain:*.example.com)', ''],
   ['mcp__tracker', ''],
-  ...`Bash,Bash(python *),Bash(python3:*),Bash(ruby -e *),Bash(bash),Bash(git *),Bash(npm *),Bash(rm *),Bash(sudo *),Bash(git push origin main),PowerShell(git push *),Read,Read(~/**),Read(//**),Read(~/.ssh/deploy_key),Write,Edit(~/**),WebFetch`
+  ...`Bash,Bash(python *),Bash(python3:*),Bash(ruby -e *),Bash(bash),Bash(git *),Bash(npm *),Bash(npm run *),Bash(make:*),Bash(./gradlew *),Bash(ssh *),Bash(rm *),Bash(sudo *),Bash(git push origin main),PowerShell(git push *),Read,Read(~/**),Read(//**),Read(~/.ssh/deploy_key),Write,Edit(~/**),WebFetch`
     .split(',')
     .map((rule) => [rule, 'too_broad']),
   ...[
@@ -60,12 +61,12 @@ test.each([
 ])('an allow rule alone (%#)', (rule, codes) => expect(codesOf({ allow: [rule] }), rule).toEqual([codes]));
 
 test.each([
-  [{ allow: ['Bash(npm run lint)', 'Bash(npm run *)', 'Bash(npm run:*)'] }, ['redundant', '', 'redundant']],
+  [{ allow: ['Bash(npm run lint)', 'Bash(npm run lint *)', 'Bash(npm run lint:*)'] }, ['redundant', '', 'redundant']],
   [{ allow: ['Bash(make a && make b)', 'Bash(make a)', 'Bash(make b)'] }, ['redundant', '', '']],
   [{ allow: ['Bash(find . -name a -exec wc {} +)', 'Bash(find *)'] }, ['', '']],
   [{ allow: ['Bash(docker ps)', 'Bash(docker compose *)'], deny: ['Bash(docker *)'] }, ['shadowed', 'shadowed', '']],
   [
-    { allow: ['Bash(make *)'], ask: ['Bash(make clean)', 'Bash(make dist *)'], deny: ['Bash(make dist*)'] },
+    { allow: ['Bash(ninja *)'], ask: ['Bash(ninja clean)', 'Bash(ninja dist *)'], deny: ['Bash(ninja dist*)'] },
     ['', '', 'shadowed', ''],
   ],
   [{ allow: ['Edit(src/a/**)', 'Edit(src/**)', 'Edit(*.js)'] }, ['redundant', '', '']],
@@ -82,16 +83,16 @@ test.each([
 
 test('tidying keeps what a dropped rule covered, mends deny rules, and spares a rule that other people need', () => {
   const user = {
-    allow: ['Bash(python *)', 'Bash(python check.py)', 'Bash(make *)'],
+    allow: ['Bash(python *)', 'Bash(python check.py)', 'Bash(ninja *)'],
     deny: ['Write(dist/**)', 'Bash(mysql --password=hunter2 *)', 'Bash(curl * | sh)'],
   };
-  expect(tidied({ user, project: { allow: ['Bash(make all)'] }, local: { allow: ['Bash(make lint)'] } })).toEqual([
+  expect(tidied({ user, project: { allow: ['Bash(ninja all)'] }, local: { allow: ['Bash(ninja lint)'] } })).toEqual([
     'user allow Bash(python check.py)',
-    'user allow Bash(make *)',
+    'user allow Bash(ninja *)',
     'user deny Edit(dist/**)',
     'user deny Bash(mysql --password=* *)',
     'user deny Bash(curl * | sh)',
-    'project allow Bash(make all)',
+    'project allow Bash(ninja all)',
   ]);
 });
 

@@ -15,7 +15,10 @@ const RUNNING_CODE = `bash -c code, sh -c code, python -c code, python3 -c code,
   pnpm dlx package, yarn dlx package, bun x package, uv run code, uvx package, pip install package, go run package,
   docker run image, docker compose run service, kubectl exec pod, git -c core.pager=code log, git config core.pager code,
   gh alias set --shell name code, poetry run code, bundle exec code, cargo install package,
-  timeout 9 program, nohup program, nice program, command program, sed -e 1eprogram file`;
+  timeout 9 program, nohup program, nice program, command program, sed -e 1eprogram file,
+  make --eval=code, npm run script --script-shell=program, pnpm run any-script, yarn run program, bun run file.js,
+  just --command program, gradle --init-script file, ./gradlew --init-script file, mvn exec:exec, ./mvnw exec:exec,
+  tar --to-command=program -xf file, ssh -o ProxyCommand=program host, rsync -e program file host:, brew install package`;
 const RISKY = `rm -rf folder, git push --force, git push origin main, git reset --hard, git clean -fd, git checkout -- .,
   git branch -D topic, git stash drop, git commit --no-verify, npm publish, cargo publish, gh pr merge, gh release create,
   gh auth token, docker push image, kubectl apply -f file, kubectl get secret name -o yaml, terraform apply, helm upgrade name,
