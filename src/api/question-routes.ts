@@ -4,6 +4,7 @@ import { RESOURCE_PREFIX } from '../calls/dimensions.ts';
 import type { Question } from '../insights/asking/question.ts';
 import { choice, several } from '../insights/asking/schemas.ts';
 import { selectionParameters } from '../insights/asking/selection.ts';
+import { invalid } from '../runtime/problem.ts';
 import type { Answerer } from './answer.ts';
 import { ErrorReply } from './errors.ts';
 import { API_PREFIX, QUESTIONS } from './questions.ts';
@@ -55,6 +56,14 @@ function formatOf(question: Question, { query, headers }: FastifyRequest): strin
   return formatsOf(question).includes(format) ? format : 'json';
 }
 
+function textOf(body: Buffer): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(body);
+  } catch {
+    throw invalid('The body is not UTF-8 text; save it as UTF-8');
+  }
+}
+
 /** Each route validates, asks and replies. */
 export function addQuestionRoutes(app: FastifyInstance, answer: Answerer, now: () => number): void {
   for (const question of QUESTIONS) {
@@ -64,7 +73,7 @@ export function addQuestionRoutes(app: FastifyInstance, answer: Answerer, now: (
       app.register(async (scope) => {
         scope.removeAllContentTypeParsers();
         scope.addContentTypeParser('*', { parseAs: 'buffer' }, async (_: unknown, body: Buffer) =>
-          readBody(body.toString()),
+          readBody(textOf(body)),
         );
         addRoute(scope, question, answer, now);
       });

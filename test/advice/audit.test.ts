@@ -21,7 +21,7 @@ test('counts what each rule matches, and replays what tidying changes', async ()
   const permissions = {
     allow: [
       'Bash(npm run lint)',
-      'Bash(npm run *)',
+      'Bash(npm run lint *)',
       'Bash(python *)',
       'Bash(cargo test *)',
       LONG,
@@ -50,7 +50,7 @@ test('counts what each rule matches, and replays what tidying changes', async ()
   expect(audit.rows[3]).toMatchObject({ last_matched: null, findings: [{ message: 'It matched none of 8 calls.' }] });
   expect(audit.settings).toEqual({
     permissions: {
-      allow: ['Bash(npm run *)', 'Bash(cargo test *)', LONG, 'Edit(src/**)'],
+      allow: ['Bash(npm run lint *)', 'Bash(cargo test *)', LONG, 'Edit(src/**)'],
       deny: ['Edit(dist/**)', 'Agent(model:opus)'],
       defaultMode: 'plan',
     },
@@ -68,7 +68,7 @@ test('with no database, the command audits the files in force and fails a check'
   const home = scratch();
   const files = {
     'managed/managed-settings.d/10.json': { permissions: { deny: ['Bash(docker *)'] } },
-    '.claude/settings.json': { permissions: { allow: ['Bash(make *)'] } },
+    '.claude/settings.json': { permissions: { allow: ['Bash(ninja *)'] } },
     'shop/.claude/settings.json': {
       env: { A: '1' },
       permissions: { allow: ['Bash(docker ps)', 'Bash(npm test)', 'Bash(npm test)'] },
@@ -88,7 +88,7 @@ test('with no database, the command audits the files in force and fails a check'
   expect(all.code).toBe(1);
   expect(codesByRule(JSON.parse(all.stdout))).toEqual({
     'Bash(docker *)': '',
-    'Bash(make *)': '',
+    'Bash(ninja *)': '',
     'Bash(docker ps)': 'shadowed',
     'Bash(npm test)': 'redundant',
   });
@@ -107,4 +107,10 @@ test('with no database, the command audits the files in force and fails a check'
     stdout: expect.stringContaining('shadowed: The deny rule Bash(docker *) in managed/10.json always wins.'),
   });
   expect(commented).toMatchObject({ code: 1, stderr: expect.stringContaining('because it has a comment on line 1') });
+});
+
+test.for(['utf16le', 'latin1'] as const)('a posted file in %s is refused with the cause', async (encoding) => {
+  const bytes = Buffer.from('{"permissions": {"deny": ["Bash(rm é*)"]}}', encoding);
+  const reply = await (await serveHistory()).post('/api/v1/advice/audit', bytes);
+  expect([reply.status, await reply.text()]).toEqual([400, expect.stringContaining('save it as UTF-8')]);
 });
