@@ -13,10 +13,12 @@ const QUOTE = String.raw`(?:'\\''|'"'"'|'(?=')'|(?=\\?["']))`;
 const READS_SECRET = [
   String.raw`sudo${WORDS} +(?:-[a-zA-Z]{0,4}S[a-zA-Z]{0,4}|--stdin)\b`,
   String.raw`(?:chpasswd|passwd|smbpasswd|htpasswd|kinit|cryptsetup|su|mkpasswd|vncpasswd)(?![\w./-])`,
+  // As for a header or a manifest of secrets.
+  String.raw`base64(?: +-w ?0)? *(?:$|[|;&)\n])`,
   String.raw`--(?:(?:password|passphrase|token|key)-(?:stdin|fd)|with-(?:api-key|token))\b`,
   String.raw`(?:secrets? (?:set|put|create|versions add)|env add|login|pass insert)(?![\w./-])|-pass(?:in|out)? stdin`,
 ].join('|');
-const READER = String.raw`(?:${WORD} +){0,12}?(?:${READS_SECRET})`;
+const READER = `(?:${WORD} +){0,12}?(?:${READS_SECRET})`;
 
 const PLACES: Readonly<Record<string, string>> = {
   'echo printf': String.raw`(?: +-[neE]{1,3}){0,3} +(?:["']?%s(?:\\n)?["']? +)?(?=${WORD} *\| *${READER})`,
@@ -40,7 +42,9 @@ const PLACES: Readonly<Record<string, string>> = {
   mkpasswd: `(?: +-[mS] +${WORD}){0,2} +(?!-)`,
   'add_user change_password authenticate_user wpa_passphrase': ` +${WORD} +`,
   'add-authtoken authtoken convertto-securestring': '(?: +-(?:string|asplaintext|force)){0,3} +(?!-)',
-  vault: ` +login${OPTIONS} +(?!-|\\w+=)`,
+  vault: ` +(?:login${OPTIONS} +(?!-|\\w+=)|kv +(?:put|patch)${WORDS} +\\w{1,60}=(?![@-]))`,
+  cargo: ` +login(?: +--registry +${WORD})? +(?!-)`,
+  '--from-literal': String.raw`[ =]["']?[\w.-]{1,100}=`,
   net: String.raw` +(?:user +${WORD}|use(?: +\w:)? +${WORD}(?: +/user:\S{1,100})?) +(?![/*])`,
   mc: ` +(?:alias set|config host add)(?: +${WORD}){3} +`,
   'auth httpbasicauth': String.raw` *=? *\( *(?:\\?["'])[^"'\n]{0,100}["'], *(?=\\?["'])`,
@@ -55,4 +59,4 @@ export const SECRET_PLACES: ReadonlyMap<string, RegExp> = new Map(
 );
 
 /** Text without this has no secret in any of these places, but for those beside a word such as `password`. */
-export const PLACE_HINT = String.raw`\b(?:sudo|su|kinit|cryptsetup|env add|identified|sql(?:plus|ldr|cl)|expdp|impdp|rman|oracle|valkey-cli|nmcli|smb\w+|rpcclient|lftp|https?|httpie|xh|creds|7z\w?|(?:un)?rar|\wfreerdp|signtool|add_user|convertto|net use\w?|mc)\b`;
+export const PLACE_HINT = String.raw`\b(?:sudo|su|kinit|cryptsetup|env add|identified|sql(?:plus|ldr|cl)|expdp|impdp|rman|oracle|valkey-cli|nmcli|smb\w+|rpcclient|lftp|https?|httpie|xh|creds|7z\w?|(?:un)?rar|\wfreerdp|signtool|add_user|convertto|net use\w?|mc|base64)\b`;
