@@ -4,6 +4,7 @@ import { prepareExport } from '../../src/ingest/prepare-export.ts';
 import { jsonToWire } from '../../src/otlp/json/json-to-wire.ts';
 import { withWriter } from '../../src/service/open-configured.ts';
 import { UNSCRUBBED } from '../../src/store/own-documents.ts';
+import { calls, clocked, DAY, HOUR, MONDAY } from '../reports/rig.ts';
 import { signalOf } from '../support/client.ts';
 import { flagsOf, toolscope } from '../support/command-line.ts';
 import { log, logs, START, tool, traces, wait } from '../support/records.ts';
@@ -42,6 +43,23 @@ test("rebuild --scrub applies today's rules to what was stored without them, and
   expect(await service.get('/bash/classes')).toEqual(before);
   expect((await service.get('/events')).rows).toHaveLength(2);
   expect(await hasFinding(service)).toBe(false);
+});
+
+test('the rules that stored reports quote go with command text', async () => {
+  const settings = { schedules: { weekly: { cron: '0 8 * * mon' } } };
+  const rig = await clocked(settings, MONDAY);
+  await rig.service.send(calls(40, MONDAY - DAY, { prompted: 40, full_command: 'make merger' }));
+  await rig.after(8 * HOUR);
+  const stored = async () => {
+    await toolscope(['rebuild', '--scrub', ...flagsOf(rig.service.store)]);
+    return rig.service.get(`/reports/${(await rig.runs())[0].id}`);
+  };
+  expect((await stored()).headline).toContain('merger');
+  await rig.restart(undefined, { ...settings, drop_commands: true });
+  const run = await stored();
+  const { db } = rig.service.store;
+  expect(JSON.stringify(run) + (db ? fileText(db) : '')).not.toContain('merger');
+  expect(run.report).toMatchObject({ total: { prompts: 40 }, priorities: 0 });
 });
 
 test('content that is kept on purpose stays, and the doctor says when the settings have narrowed', async () => {

@@ -25,6 +25,9 @@ export const rebuild = command<{ scrub?: boolean; yes?: boolean }>({
       if (privacy) {
         console.log(printable(`Scrubbing the archive for good: ${describePrivacy(privacy).join('; ')}.`));
         if (process.stdin.isTTY && !flags.yes && !(await agrees())) throw invalid('nothing was changed');
+        const { scrubReports } = await import('../../reports/scrub-reports.ts');
+        // Reports go first, because the rebuild ends by erasing free space.
+        await store.putDocuments(await withReader(config, (reader) => scrubReports(reader, privacy.commands === true)));
       }
       const start = performance.now();
       const { records } = await store.rebuild(joinSettingsIn({ min_prompt_ms, away_after_ms }), privacy);
