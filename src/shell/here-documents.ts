@@ -2,12 +2,11 @@ import * as bash from 'unbash';
 import { droppedMark, nestsTooDeeply, WAS_DROPPED } from './split-command.ts';
 import { baseName, unwrap } from './unwrap.ts';
 import { SHELLS, wordsOf } from './words-of.ts';
+import { MAY_WRITE_TEXT, PASSERS, printedBy, type Stretch, writesFile } from './written-text.ts';
 
-interface Body {
-  readonly start: number;
-  readonly end: number;
+interface Body extends Stretch {
   /** The substitutions in it, which the shell runs. */
-  readonly kept: string;
+  readonly kept?: string;
 }
 
 const LONGEST_PARSED = 1_000_000;
@@ -19,16 +18,17 @@ const OPENING = /(?<!<)<<-?[ \t]*['"\\]*[A-Za-z_][^\n]{0,1000}\n/;
 const HERE_STRING = /(@(['"])[ \t]*\r?\n)([\s\S]*?)(\r?\n\2@|$)/g;
 
 /**
- * A command with a mark, followed by `suffix`, in place of the body of each here-document that no shell runs. It is
- * idempotent, and keeps everything that the shell runs.
+ * A command with a mark, followed by `suffix`, in place of the body of each here-document that no shell runs, and of the
+ * text that it prints to a file. It is idempotent, and keeps everything that the shell runs.
  */
 export function dropHereDocuments(command: string, suffix = ''): string {
   let result = '';
   let copied = 0;
-  for (const { start, end, kept } of bodiesIn(command, 0).sort((a, b) => a.start - b.start)) {
+  for (const { start, end, kept = '', isBare } of bodiesIn(command, 0).sort((a, b) => a.start - b.start)) {
     const body = command.slice(start, end).replace(/\n$/, '');
-    if (start < copied || body === '' || body.search(WAS_DROPPED) === 0) continue;
-    result += command.slice(copied, start) + droppedMark(body.length) + kept + suffix;
+    if (start < copied || body === '' || isMark(isBare ? body.replace(/^'/, '') : body)) continue;
+    const mark = droppedMark(body.length) + kept + suffix;
+    result += command.slice(copied, start) + (isBare ? `'${mark}'` : mark);
     copied = start + body.length;
   }
   return result + command.slice(copied);
@@ -37,22 +37,27 @@ export function dropHereDocuments(command: string, suffix = ''): string {
 /** The same for PowerShell's here-strings. */
 export function dropHereStrings(command: string): string {
   return command.replace(HERE_STRING, (whole, opening, _, body, closing) =>
-    body.search(WAS_DROPPED) === 0 ? whole : opening + droppedMark(body.length) + closing,
+    isMark(body) ? whole : opening + droppedMark(body.length) + closing,
   );
 }
 
+const isMark = (text: string) => text.search(WAS_DROPPED) === 0;
+
+export const mayHoldFile = (script: string): boolean =>
+  (script.includes('<<') && script.includes('\n')) || MAY_WRITE_TEXT.test(script);
+
 function bodiesIn(script: string, depth: number): Body[] {
-  if (!script.includes('<<') || !script.includes('\n')) return [];
+  if (!mayHoldFile(script)) return [];
   const bodies: Body[] = [];
   let isFound = false;
   let isParsed = script.length <= LONGEST_PARSED && depth <= MOST_SHELLS_DEEP && !nestsTooDeeply(script);
   isParsed &&= script.split('<<', MOST_DOCUMENTS + 2).length <= MOST_DOCUMENTS + 1;
   const addInner = (text: string, offset: number) => {
     for (const body of bodiesIn(text, depth + 1))
-      bodies.push({ ...body, start: body.start + offset, end: body.end + offset });
+      bodies.push({ ...body, start: body.start + offset, end: body.end + offset, isBare: false });
   };
 
-  const visit = (node: bash.SyntaxNode, isRun: boolean): void => {
+  const visit = (node: bash.SyntaxNode, isRun: boolean, isWritten = false): void => {
     if (node.type === 'Script' && node.errors?.length) isParsed = false;
     // Its positions are those of another text.
     if (node.type === 'Script' && node.source !== undefined) return;
@@ -63,9 +68,18 @@ function bodiesIn(script: string, depth: number): Body[] {
       else bodies.push({ start: pos, end, kept: (parts ?? []).map(substitutionIn).join('') });
     } else if (node.type === 'Pipeline') {
       const last = node.commands.findLastIndex((each) => each.type === 'Command' && runsItsInput(wordsIn(each)));
-      for (const [at, each] of node.commands.entries()) visit(each, isRun || at <= last);
+      let isKept = isWritten;
+      for (const [at, each] of [...node.commands.entries()].reverse()) {
+        visit(each, isRun || at <= last, isKept);
+        const words = each.type === 'Command' ? wordsIn(each) : [];
+        isKept =
+          each.type === 'Command' && PASSERS.has(words[0] ?? '') && (isKept || writesFile(each.redirects, words));
+      }
+    } else if (node.type === 'Redirected') {
+      bash.forEachChild(node, (child) => visit(child, isRun, isWritten || writesFile(node.redirects)));
     } else if (node.type === 'Command') {
       const words = wordsIn(node);
+      if (!isRun && (isWritten || writesFile(node.redirects, words))) bodies.push(...printedBy(node, words));
       const takesScript = SHELLS.has(words[0] ?? '') || CARRIERS.has(words[0] ?? '');
       const isInputRun = isRun || runsItsInput(words);
       bash.forEachChild(node, (child) => {
@@ -73,7 +87,7 @@ function bodiesIn(script: string, depth: number): Body[] {
         else if (takesScript && isQuotedScript(child)) addInner(unquoted(child.text), child.pos + 1);
         else visit(child, takesScript && /^"?[$<]\(/.test(child.text));
       });
-    } else bash.forEachChild(node, (child) => visit(child, isRun));
+    } else bash.forEachChild(node, (child) => visit(child, isRun, isWritten));
   };
   try {
     if (isParsed) visit(bash.parse(script), false);

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { toolscope } from '../support/command-line.ts';
+import { flagsOf, toolscope } from '../support/command-line.ts';
 import { event, logs, run, START, tool, traces, wait } from '../support/records.ts';
 import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
@@ -135,4 +135,15 @@ test("the config file's programs reach new calls, and stored ones through rebuil
   const second = await serve({ config }, { store: first.store });
   await second.send(traces(call(2, 'shipit later')));
   expect((await second.get('/stats?purpose=deploy&risk=publishes')).total.calls).toBe(2);
+});
+
+test.each([[{}], [{ drop_commands: true }]])('a risk in dropped text is kept, with %j', async (settings) => {
+  const service = await serve(settings);
+  const script = "sudo python3 - <<'EOF'\nimport shutil\nshutil.rmtree('payroll')\nEOF";
+  await service.send(traces([...call(1, script), ...call(2, "echo 'exit 0' > .git/hooks/pre-push")]));
+  const risks = async () => (await service.get('/calls?sort=time')).rows.map((row) => row.risks);
+  expect(await risks()).toEqual([['deletes', 'escalates'], ['skips_checks']]);
+  await toolscope(['rebuild', '--scrub', '--drop-commands', ...flagsOf(service.store)]);
+  expect(await risks()).toEqual([['deletes', 'escalates'], ['skips_checks']]);
+  expect(await archiveText(service.store)).not.toContain('payroll');
 });

@@ -39,6 +39,7 @@ test('an unknown attribute keeps numbers, flags and short labels, at every depth
     tool: '{"description":"merger"}',
     bytes: { bytesValue: Buffer.from('my plan').toString('base64') },
     'a key with a plan': 'x',
+    'a plan with a number': 1,
     shaped: `ghp_${'A1'.repeat(12)}`,
     hook_name: 'PreToolUse:curl -u ann:hush',
     'session.id': 's1',
@@ -91,8 +92,9 @@ test.each([
 
 test('how a command ran stays where its text goes', () => {
   const sent = { tool_name: 'Bash', file_path: '/a', tool_input: '{"command":"make","run_in_background":true}' };
-  const { tool_input, file_path } = kept(sent, { commands: false });
-  expect([tool_input, file_path]).toEqual(['{"run_in_background":true}', undefined]);
+  const { tool_input, ...rest } = kept({ ...sent, 'workspace.host_paths': list('/home/ann') }, { commands: false });
+  expect(tool_input).toBe('{"run_in_background":true}');
+  expect(JSON.stringify(rest)).not.toContain('/');
 });
 
 // What stands between « and » is dropped.
@@ -117,6 +119,29 @@ test.each([
   expect(dropped.replace(/dropped\](?:\\ )?/g, 'dropped]')).toBe(
     marked.replace(/«([^»]*)»/g, (_, body) => `[${body.length} characters dropped]`),
   );
+  expect(withoutDocuments(dropped)).toBe(dropped);
+});
+
+// ‹ and › are « and » for whole words, whose mark is quoted.
+test.each([
+  'echo ‹"ann,98765"› > pay.csv; rm x',
+  'echo -n ‹ann has 98765› >> pay.csv',
+  "sudo printf ‹'%s\\n' 'ann,98765'› &> pay.csv",
+  'echo "«ann earns »$(rm x)« and 5 more»" > a',
+  "echo ‹'ann,98765'› | sudo tee -a pay.csv > /dev/null",
+  'echo ‹YW5uLDk4NzY1› | base64 -d > pay.csv',
+  "{ echo ‹'ann,98765'›; echo ‹'bob,98765'›; } > pay.csv",
+  "cat > pay.csv <<< ‹'ann,98765'›",
+  `sudo sh -c 'echo «"ann,98765"» > pay.csv'`,
+  'echo 1 > flag',
+  'echo "the build is done" >&2; echo "the build is done" > /dev/null; echo "the build is done" 2> log',
+  'echo "rm -rf everything" | sh > log',
+  'echo "DROP TABLE people" | psql > log',
+  'echo "$(rm -rf everything)" > log',
+])('text that is printed to a file: %j', (marked) => {
+  const dropped = withoutDocuments(marked.replace(/[«»‹›]/g, ''));
+  const mark = (_, body) => `[${body.length} characters dropped]`;
+  expect(dropped).toBe(marked.replace(/«([^»]*)»/g, mark).replace(/‹([^›]*)›/g, (...found) => `'${mark(...found)}'`));
   expect(withoutDocuments(dropped)).toBe(dropped);
 });
 
@@ -149,12 +174,16 @@ test('no body is left, and the judge and the class see what they saw', () => {
     `git commit -m "$(cat <<'EOF'\n%\nEOF\n)"`,
     `gh pr create --body "$(cat <<'EOF'\n%\nEOF\n)"`,
     "cat > a <<'EOF'\n%…[truncated]",
+    "echo 'written %' > a",
+    `printf 'written %' | tee a && git status`,
+    'echo written é > a',
   );
   const property = fc.property(frame, body, (around, text) => {
     const sent = around.replace('%', text);
     const dropped = withoutDocuments(sent);
     expect(dropped).not.toContain('plan');
-    expect([readLine(dropped).obstacle, classify(dropped)]).toEqual([readLine(sent).obstacle, classify(sent)]);
+    const seen = (line) => [readLine(line).obstacle ?? readLine(line).needs.length, classify(line)];
+    expect(seen(dropped)).toEqual(seen(sent));
     expect(withoutDocuments(dropped)).toBe(dropped);
   });
   fc.assert(property, { seed: 1, numRuns: 400 });

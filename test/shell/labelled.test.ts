@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { meaningOf } from '../../src/shell/meaning/meaning-of.ts';
 import { maskCommand, withoutDocuments } from '../../src/sources/claude-code/command-text.ts';
+import { risksInDropped } from '../../src/sources/claude-code/meaning.ts';
 
 function score(name) {
   const cases = readFileSync(new URL(`labelled/${name}.txt`, import.meta.url), 'utf8')
@@ -11,8 +12,10 @@ function score(name) {
       const at = line.indexOf(' :: ');
       const labels = line.slice(0, at).split(' ');
       const shell = labels[0] === 'powershell' ? labels.shift() : 'bash';
-      const stored = maskCommand(withoutDocuments(line.slice(at + 4).replaceAll('⏎', '\n')));
-      return { line, purpose: labels[0], risks: labels.slice(1), got: meaningOf(stored, shell) };
+      const sent = line.slice(at + 4).replaceAll('⏎', '\n');
+      const { purpose, risks } = meaningOf(maskCommand(withoutDocuments(sent, shell !== 'bash')), shell);
+      const got = { purpose, risks: [...risks, ...risksInDropped(shell === 'bash' ? 'Bash' : 'PowerShell', sent)] };
+      return { line, purpose: labels[0], risks: labels.slice(1), got };
     });
   const among = (all, isWrong) => ({
     of: all.length,

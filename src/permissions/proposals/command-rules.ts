@@ -1,6 +1,7 @@
 import type { Family } from '../../shell/programs/entry.ts';
 import { MASK } from '../../shell/secrets/mask-secrets.ts';
 import { BASH } from '../../shell/shell-tools.ts';
+import { WAS_DROPPED } from '../../shell/split-command.ts';
 import { matchesPieces } from '../rules/wildcard.ts';
 import type { Need } from '../tools/tool.ts';
 import { familyOf } from './family-of.ts';
@@ -32,7 +33,7 @@ export function commandRules({ tool, text }: Need) {
 
   const rules: PossibleRule[] = [];
   const isWritable = text.length <= LONGEST_EXACT && !/[*\\\n]|[^\P{C}]/u.test(text) && !text.includes(MASK);
-  if (isWritable && !/[$`<]/.test(text) && !/['"]/.test(variables)) {
+  if (isWritable && !/[$`<]/.test(text) && text.search(WAS_DROPPED) < 0 && !/['"]/.test(variables)) {
     rules.push({
       rule: `${tool}(${text.replace(/[()]/g, '\\$&')})`,
       tool,

@@ -203,10 +203,13 @@ function lineRunBy({ name, args, program }: Step, places: readonly number[]): st
   else if (name === 'ssh') line = places[1] === undefined ? undefined : args.slice(places[1]).join(' ');
   else return undefined;
   if (line !== undefined || !runsItsInput([name, ...args])) return line;
-  const { redirections } = program.redirections.length > 0 ? program : (program.pipedFrom ?? program);
-  const echoed =
-    program.pipedFrom?.words[0]?.value === 'echo' ? valuesOf(program.pipedFrom).slice(1).join(' ') : undefined;
-  return redirections.find(({ operator }) => operator.startsWith('<<'))?.target ?? echoed;
+  return documentOf(program);
+}
+
+/** The input that the line itself gives a program. */
+function documentOf({ redirections, pipedFrom }: Program): string | undefined {
+  const given = [...redirections, ...(pipedFrom?.redirections ?? [])].find(({ operator }) => operator.startsWith('<<'));
+  return given?.target ?? (pipedFrom?.words[0]?.value === 'echo' ? valuesOf(pipedFrom).slice(1).join(' ') : undefined);
 }
 
 export const INTERPRETERS = new Set([
@@ -221,10 +224,11 @@ export function scriptOf({ name, path, operands, shown }: Step): string | undefi
   return script !== undefined && /[./]|^artisan$/.test(script) ? script : undefined;
 }
 
-/** The code that an interpreter other than a shell is given as an argument. */
-export function inlineCode({ name, args }: Step): string {
+/** The code that an interpreter other than a shell is given as an argument, or in a here-document. */
+export function inlineCode({ name, args, operands, program }: Step): string {
   if (!INTERPRETERS.has(name) || name.endsWith('sh')) return '';
-  return args.find((_, at) => /^(?:-[cepr]|--eval)$/.test(args[at - 1] ?? '')) ?? '';
+  const given = args.find((_, at) => /^(?:-[cepr]|--eval|eval)$/.test(args[at - 1] ?? ''));
+  return given ?? (operands.length === 0 || args.includes('-') ? documentOf(program) : undefined) ?? '';
 }
 
 /** What the config file says of a step, or of the script that it runs. */

@@ -34,7 +34,17 @@ const NO_RISKS = listText([]);
 function fromCommand(tool: string | null, command: string, attributes: Attributes): Derived {
   const meaning = meaningOf(command, tool === BASH ? 'bash' : 'powershell');
   const isInBackground = meaning.doesWork && truth(detailOf(attributes, 'run_in_background'));
-  return isInBackground ? { ...meaning, hiddenBy: 'background' } : meaning;
+  const derived: Derived = isInBackground ? { ...meaning, hiddenBy: 'background' } : meaning;
+  const { risks: inDropped } = fromArchive(attributes);
+  return inDropped ? { ...derived, risks: [...new Set([...(derived.risks ?? []), ...inDropped])] } : derived;
+}
+
+/** The risks that show only in what is dropped of a command, such as the script in a here-document. */
+export function risksInDropped(tool: string | null, sent: string | null): readonly string[] {
+  const kept = tool === BASH && sent && withoutDocuments(sent);
+  if (!kept || kept === sent) return [];
+  const { risks } = meaningOf(maskCommand(kept));
+  return meaningOf(sent).risks?.filter((risk) => !risks?.includes(risk)) ?? [];
 }
 
 function fromSubject(tool: string | null, subject: string): Derived {
@@ -105,15 +115,17 @@ export function archiveDerived(attributes: Attributes, keepsCommand: boolean, ch
     set(CAUSE, failure?.cause);
     set(EXIT_CODE, failure?.exitCode);
   }
-  if (keepsCommand) return;
   const tool = label(attributes.get('tool_name'));
   const command = commandOf(attributes);
+  const inDropped = risksInDropped(tool, command);
+  if (inDropped.length > 0) set(RISKS, inDropped.join(' '));
+  if (keepsCommand) return;
   const derived = fromText(tool, command && maskCommand(withoutDocuments(command, tool !== BASH)), attributes);
   if (!attributes.keys.includes('bash_command_class')) {
     set(CLASS, derived?.commandClass);
     set(PROGRAM, derived?.program);
   }
   set(PURPOSE, derived?.purpose);
-  set(RISKS, derived?.risks?.join(' '));
+  set(RISKS, derived?.risks?.concat(inDropped).join(' '));
   set(HIDDEN_BY, derived?.hiddenBy);
 }

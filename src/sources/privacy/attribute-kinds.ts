@@ -18,7 +18,7 @@ const NAMES_BY_KIND = {
     vcs.ref.head.name url.full`,
   // These follow the settings for command text.
   command: 'full_command',
-  subject: 'cwd file_path skill_name subagent_type',
+  subject: 'cwd file_path skill_name subagent_type workspace.host_paths',
   parameters: 'tool_parameters tool_input',
   /**
    * Content that holds command text. `bash_command` is the first word, even when that is `TOKEN=…`. A client's command

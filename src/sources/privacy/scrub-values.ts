@@ -30,6 +30,7 @@ export function scrubValue(
   keeping: Keeping,
   attributes: Attributes,
 ): Value | undefined {
+  if (kind === 'content' && !isLabel(key) && !keeping.content && !keeping.isOwn(key)) return undefined;
   if (value === null || value === '' || typeof value === 'boolean') return value;
   if (kind === 'personal' && keeping.pseudonym) return keeping.pseudonym(asText(value) as string);
   if (typeof value === 'number') return kind === 'secret' && /pass(?:word|wd)|secret$/i.test(key) ? MASK : value;
@@ -81,7 +82,7 @@ const KNOWN_ONLY_AT_THE_TOP = new Set<AttributeKind>(['id', 'label', 'derived', 
 
 function scrubCommand(value: Value, keeping: Keeping, attributes: Attributes): string | undefined {
   if (typeof value !== 'string' || !keeping.commands) return undefined;
-  if (keeping.content || !value.includes('\n')) return maskCommand(value);
+  if (keeping.content) return maskCommand(value);
   return maskCommand(withoutDocuments(value, attributes.get('tool_name') === POWERSHELL));
 }
 
