@@ -6,6 +6,7 @@ import { counted, formatCost, formatCount, formatDuration, formatRate, UNKNOWN }
 import type { Stats } from '../insights/stats.ts';
 import type { usage } from '../insights/usage.ts';
 import { BASH } from '../shell/shell-tools.ts';
+import { isThin } from './advice/advice-text.ts';
 import { bar, cut, printable, sections } from './terminal.ts';
 
 /** The answers of the routes, which is also what `scan --json` prints. */
@@ -21,14 +22,26 @@ export interface Scan extends Pick<Stats, 'total' | 'rows'> {
 const MOST = { classes: 8, failures: 3, rules: 5 };
 const BAR_CELLS = 12;
 
-/** One screen. `again` is the command that gave it, with its range and filters. */
-export function scanText(scan: Scan, again: string): string {
+/** The files of a scan and its range and filters, as words of a command. */
+export interface Given {
+  readonly paths: readonly string[];
+  readonly selection: readonly string[];
+  /** Those that only `scan` takes. */
+  readonly flags: readonly string[];
+}
+
+/** One screen. Each part ends in the command that tells more of the same calls. */
+export function scanText(scan: Scan, { paths, selection, flags }: Given): string {
   if (scan.total.calls === 0) return `No call in ${counted(scan.transcripts, 'transcript')} matches.`;
+  const again = (flag: string) => commandOf('scan', ...paths, ...selection, ...flags, flag);
+  const kept = (name: string) => `${commandOf('import', ...paths)} && ${commandOf(name, ...selection)}`;
   const paragraphs = [
-    [timeLost(scan), classes(scan), next('Every call', `${again} --open`)],
-    failed(scan),
-    rules(scan, again),
-    [risks(scan), cost(scan)],
+    timeLost(scan),
+    [classes(scan), next('Every call', again('--open'))],
+    failed(scan, kept('failures')),
+    rules(scan, again('--apply')),
+    risks(scan, kept('risks')),
+    cost(scan, kept('usage')),
   ];
   return paragraphs
     .map((lines) => lines.filter(Boolean).join('\n'))
@@ -37,22 +50,23 @@ export function scanText(scan: Scan, again: string): string {
 }
 
 const next = (what: string, command: string) => `→ ${what}: ${command}`;
-const kept = (command: string) => `toolscope import && toolscope ${command}`;
+const quoted = (word: string) => (/^[\w./:=@+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const commandOf = (...words: string[]) => printable(['toolscope', ...words].map(quoted).join(' '));
 
-function timeLost({ total, transcripts }: Scan): string {
+function timeLost({ total, transcripts }: Scan): (string | false)[] {
   const { calls, prompts, prompt_unknown, prompt_wait_ms, lost_ms, away_prompts } = total;
   const untimed = prompts - prompt_wait_ms.count;
+  const isPartial = untimed + prompt_unknown > 0;
   const base = `${counted(calls, 'call')} in ${counted(transcripts, 'transcript')}`;
-  const atLeast = untimed + prompt_unknown > 0 ? 'at least ' : '';
-  const lost = lost_ms ? `You lost ${atLeast}${formatDuration(lost_ms)} at` : `You answered ${atLeast}`.trimEnd();
-  const sentences = [
-    prompts === 0 && prompt_unknown > 0 ? `${base}.` : `${lost} ${counted(prompts, 'prompt')}, of ${base}.`,
-    away_prompts && `${counted(away_prompts, 'prompt')} stood open, and count only until you were away.`,
-    untimed > 0 && `The wait of ${counted(untimed, 'prompt')} is not in the transcripts.`,
-    prompt_unknown > 0 && `For ${counted(prompt_unknown, 'call')} they do not say whether you were asked.`,
-    atLeast && '`toolscope setup` measures every wait from now on.',
-  ].filter(Boolean);
-  return `${[sentences[0], sentences.slice(1).join(' ')].filter(Boolean).join('\n')}\n`;
+  const lost = lost_ms ? `You lost ${isPartial ? 'at least ' : ''}${formatDuration(lost_ms)} at` : 'You answered';
+  const unprompted = isPartial ? `${base}. The time lost is unknown.` : `No prompt held you up, in ${base}.`;
+  return [
+    prompts > 0 ? `${lost} ${counted(prompts, 'prompt')}, of ${base}.` : unprompted,
+    !!away_prompts && `${counted(away_prompts, 'prompt')} stood open for long. Your time away is not counted.`,
+    untimed > 0 && `The wait of ${counted(untimed, 'prompt')} is unknown.`,
+    prompt_unknown > 0 && `Whether you were asked is unknown for ${counted(prompt_unknown, 'call')}.`,
+    isPartial && next('Measure every wait from now on', 'toolscope setup'),
+  ];
 }
 
 function classes({ rows }: Scan): string {
@@ -77,7 +91,7 @@ function nameOf({ tool_name, bash_command_class }: Scan['rows'][number]): string
   return [tool_name ?? UNKNOWN, bash_command_class].filter(Boolean).join(' ');
 }
 
-function failed({ failures: { rows, total } }: Scan): string[] {
+function failed({ failures: { rows, total } }: Scan, more: string): string[] {
   if (total.calls === 0) return [];
   const remedy = rows.slice(0, MOST.failures).find((row) => row.remedy)?.remedy;
   const table = sections({
@@ -91,10 +105,10 @@ function failed({ failures: { rows, total } }: Scan): string[] {
         formatDuration(execution_ms.count > 0 ? execution_ms.total : null),
       ]),
   });
-  return [table, printable(remedy ?? ''), next(`All ${counted(total.calls, 'failure')}`, kept('failures'))];
+  return [table, printable(remedy ?? ''), next(`${counted(total.calls, 'failure')} in all`, more)];
 }
 
-function rules({ advice: { rows, removed, thresholds }, total }: Scan, again: string): string[] {
+function rules({ advice: { rows, removed, thresholds }, total }: Scan, apply: string): string[] {
   if (total.prompts === 0) return [];
   if (rows.length === 0)
     return [
@@ -104,27 +118,30 @@ function rules({ advice: { rows, removed, thresholds }, total }: Scan, again: st
     titles: ['rule that would help', '>prompts', '>time lost', 'evidence'],
     rows: rows
       .slice(0, MOST.rules)
-      .map(({ rule, prompts, lost_ms, approvals }) => [
-        cut(rule, 48),
-        formatCount(prompts),
-        formatDuration(lost_ms),
-        `${counted(approvals, 'approval')}, no refusal`,
+      .map((row) => [
+        cut(row.rule, 48),
+        formatCount(row.prompts),
+        formatDuration(row.lost_ms),
+        `${isThin(row) ? 'thin: ' : ''}${counted(row.approvals, 'approval')}, ${row.rejections > 0 ? counted(row.rejections, 'refusal') : 'no refusal'}`,
       ]),
   });
-  const saving = `${counted(removed.prompts, 'prompt')} and ${formatDuration(removed.lost_ms)}`;
-  return [table, next(`Review ${counted(rows.length, 'rule')}, for up to ${saving}`, `${again} --apply`)];
+  const saving =
+    counted(removed.prompts, 'prompt') + (removed.lost_ms ? ` and ${formatDuration(removed.lost_ms)}` : '');
+  return [table, next(`Review ${counted(rows.length, 'rule')}, for up to ${saving}`, apply)];
 }
 
-function risks({ risks: { rows, total } }: Scan): string {
-  if (total.calls === 0) return '';
+function risks({ risks: { rows, total } }: Scan, more: string): string[] {
+  if (total.calls === 0) return [];
   const commonest = rows.slice(0, 2).map(({ risk }) => risk);
-  const unasked = `${formatCount(total.ran_unasked)} known to have run unasked`;
-  return `${counted(total.calls, 'risky call')} (${commonest.join(', ')}), ${unasked} → ${kept('risks')}`;
+  const atLeast = total.prompt_unknown > 0 ? 'at least ' : '';
+  const unasked = total.ran_unasked ? `, of which ${atLeast}${formatCount(total.ran_unasked)} ran unasked` : '';
+  return [`${counted(total.calls, 'risky call')} (${commonest.join(', ')})${unasked}.`, next('By risk', more)];
 }
 
-function cost({ usage }: Scan): string {
+function cost({ usage }: Scan, more: string): string[] {
   const total = usage?.total;
-  if (!total?.requests) return '';
+  if (!total?.requests) return [];
   const known = `${total.cost_unknown > 0 ? 'at least ' : ''}${formatCost(total.cost_usd)}`;
-  return `${counted(total.requests, 'request')}, ${total.cost_usd === null ? 'cost unknown' : known} → ${kept('usage')}`;
+  const amount = total.cost_usd === null ? 'cost unknown' : known;
+  return [`${counted(total.requests, 'request')}, ${amount}.`, next('By model', more)];
 }

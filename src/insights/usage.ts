@@ -7,6 +7,7 @@ import { question } from './asking/question.ts';
 import { rowOrder } from './asking/row-order.ts';
 import { each, Figure, groupRow, nullable, PERIOD, Warnings } from './asking/schemas.ts';
 import { periodOf } from './asking/time-range.ts';
+import { counted } from './rows/in-words.ts';
 
 export const USAGE = {
   requests: nullable(Type.Integer(), 'Null where only metrics came, which do not count requests'),
@@ -45,7 +46,8 @@ export const usage = question({
     const warnings = await retentionWarnings(store, isPartial);
     if (total.points > 0)
       warnings.push('Some usage is known only from metrics or session totals, which count no requests.');
-    if (total.requestsWithoutCost > 0) warnings.push(`Requests without a cost: ${total.requestsWithoutCost}.`);
+    if (total.requestsWithoutCost > 0)
+      warnings.push(`The cost of ${counted(total.requestsWithoutCost, 'request')} is unknown.`);
     const headOf = rowHeads(grouping);
     const rows = order(groups.map((group) => Object.assign(headOf(group), usageOf(group.tally))));
     return { ...periodOf(selection, zone), total: usageOf(total), rows, warnings };

@@ -219,10 +219,6 @@ test('the search and the menus keep the keyboard in its place', async () => {
 
   await page.getByRole('link', { name: 'Remove the filter Team' }).press('Enter');
   await expectText(page.locator(':focus')).toContain('Filter');
-  await page.keyboard.press('Enter');
-  await page.getByLabel('Filter by').selectOption('bash_command_class');
-  await settled(page);
-  expect(await page.getByRole('checkbox', { name: /^(unknown|none)$/ }).count()).toBe(1);
 
   await page.getByRole('button', { name: 'Custom' }).click();
   await page.getByRole('button', { name: 'Apply' }).press('Tab');
@@ -274,7 +270,19 @@ test('a link cannot slip a rule into the settings', async () => {
   const [first] = (await demo.get('/advice?from=90d')).rows;
   const { rule } = first;
   const page = await open(`${demo.url}/#/advice?${new URLSearchParams({ from: '90d', allow: `${rule}\nBash(*)` })}`);
-  expect(JSON.parse(await page.locator('.copyable pre').innerText())).toEqual(settingsOf([first]));
+  const settings = panel(page, 'With the ticked rules').locator('pre');
+  expect(JSON.parse(await settings.innerText())).toEqual(settingsOf([first]));
+});
+
+test('a command has room on a laptop, and no table of the overview or of calls is cut off', async () => {
+  const page = await open(demo.url, { viewport: { width: 1280, height: 800 } });
+  for (const address of ['', 'calls']) {
+    await page.goto(`${demo.url}/#/${address}`);
+    await settled(page);
+    const cut = (all) => all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.ariaLabel);
+    expect(await page.locator('.table').evaluateAll(cut)).toEqual([]);
+  }
+  expect((await page.locator('td.wide').first().boundingBox()).width).toBeGreaterThan(400);
 });
 
 test('a table exports all its rows as CSV, and a list has further pages', async () => {

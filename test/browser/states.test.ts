@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { listener, mailServer } from '../reports/rig.ts';
 import { event, log, logs, run, tool, traces, wait } from '../support/records.ts';
 import { serve } from '../support/serve.ts';
 import { browser, expectText, figure, menu, panel, seriousFindings, settled } from './browser.ts';
@@ -107,18 +107,22 @@ test('a settings file is audited and saved whole, only its permissions are sent,
   expect(sent.join()).not.toContain(env.KEY);
 });
 
-test('a failing webhook reads as failing, and an alert with too few calls says why it is unknown', async () => {
-  const hook = createServer((_, response) => response.writeHead(500).end()).listen(0, '127.0.0.1');
-  onTestFinished(() => void hook.close());
-  await new Promise((resolve) => hook.once('listening', resolve));
-  const filters = { team: ['a'] };
-  const service = await serve({
-    destinations: { hook: { webhook: { url: `http://127.0.0.1:${hook.address().port}/` } } },
-    alerts: {
-      bypass: { preset: 'bypass_permissions', filters, destinations: ['hook'] },
-      unparsed: { preset: 'unparsed_share_jump', destinations: ['hook'] },
+test('failing and partial deliveries read as such, and an alert says that it is clearing, or why it is unknown', async () => {
+  const [{ url }, { port }] = [await listener(() => [500]), await mailServer({ authOptional: true })];
+  const to = ['lead@example.com', 'nobody@example.com', 'nobody2@example.com'];
+  let later = 0;
+  const settings = {
+    destinations: {
+      hook: { webhook: { url } },
+      mail: { smtp: { host: '127.0.0.1', port, security: 'none', from: 'toolscope@example.com', to } },
     },
-  });
+    alerts: {
+      bypass: { preset: 'bypass_permissions', filters: { team: ['a'] }, destinations: ['hook', 'mail'] },
+      unparsed: { preset: 'unparsed_share_jump' },
+      busy: { measure: 'calls', above: 0, window: '1h' },
+    },
+  };
+  const service = await serve(settings, { now: () => Date.now() + later });
   const now = { at: Date.now() - 600_000 };
   const decided = event('tool_decision', 1, {
     ...now,
@@ -130,8 +134,14 @@ test('a failing webhook reads as failing, and an alert with too few calls says w
   await service.reporting.catchUp();
   const page = await open(`${service.url}/#/reports`);
   await expectText(panel(page, 'Alert messages')).toMatch(/Team: a.*hook: failing The server answered 500/s);
+  await expectText(panel(page, 'Alert messages')).toMatch(/mail: partly delivered .*refused 2 of 3/);
   const { reason } = (await service.get('/alerts')).rows.find(({ state }) => state === 'unknown');
   await expectText(panel(page, 'Alerts')).toContain(reason);
+
+  later = 3_600_000;
+  await service.reporting.catchUp();
+  await page.reload();
+  await expectText(panel(page, 'Alerts')).toMatch(/busy\s+clearing/);
 });
 
 test('with nothing in the range, it offers all time', async () => {
@@ -197,6 +207,35 @@ test('a prompt whose wait is unknown adds no 0 to the wait', async () => {
   await expectText(page.locator('h2')).toBe('0 calls');
   await page.getByRole('link', { name: 'Show 1 call' }).click();
   await expectText(page.locator('h2')).toBe('1 call');
+});
+
+test('a filter offers "unknown" once, and Audit offers a team that has calls but no usage', async () => {
+  const service = await serve();
+  const classless = { at, bash_command_class: undefined, bash_argv0: undefined, full_command: undefined };
+  await service.send(
+    traces([tool(1, { at }), tool(2, classless)], { 'team.id': 'a' }),
+    traces([tool(3, { ...classless, tool_name: 'Read' })], { 'team.id': 'b' }),
+  );
+  const page = await open(`${service.url}/#/calls`);
+  await page.getByRole('button', { name: 'Filter' }).click();
+  for (const dimension of ['bash_argv0', 'bash_command_class']) {
+    await page.getByLabel('Filter by').selectOption(dimension);
+    await page.getByRole('checkbox', { name: /^(unknown|none)$/ }).click();
+    await expectText(page.locator('h2')).toBe('1 call');
+  }
+  await menu(page).getByRole('link', { name: 'Audit' }).click();
+  await page.getByRole('button', { name: 'Filter' }).click();
+  await page.getByRole('checkbox', { name: 'b', exact: true }).click();
+  await expect.poll(() => page.url()).toContain('team=b');
+});
+
+test('risky calls whose decider is unknown are not said to have all been asked about', async () => {
+  const service = await serve();
+  const risky = { at, full_command: 'git push --force' };
+  await service.send(traces([tool(1, risky), tool(2, risky), wait(2, { at })]));
+  const page = await open(`${service.url}/#/risks`);
+  await expectText(page.locator('.headline')).toBe('2 risky calls. Who decided is unknown for 1.');
+  await expectText(panel(page, 'By risk').locator('td').nth(1)).toBe('–');
 });
 
 test('a new class has one colour everywhere, whatever its rank', async () => {

@@ -94,9 +94,10 @@ test('scan answers from the transcripts in a home, proposes only additions, and 
     /^You lost at least [\d.]+ s at 29 prompts, of 44 calls in 7 transcripts\.$/m,
     /^package_manager +11 +100% /m,
     /^no-such-program +command_not_found +1 /m,
-    /^Bash\(npm run lint\) +5 .* 5 approvals, no refusal$/m,
+    /^Bash\(npm run lint\) +5 .* thin: 5 approvals, no refusal$/m,
+    /toolscope import && toolscope failures --from 2026-01-01$/m,
     /toolscope scan --from 2026-01-01 --apply$/m,
-    /^\d+ requests, \$0\.\d+ /m,
+    /^\d+ requests, \$0\.\d+\.$/m,
   ])
     expect(stdout).toMatch(line);
 
@@ -106,4 +107,13 @@ test('scan answers from the transcripts in a home, proposes only additions, and 
   expect(advice.settings.permissions.allow).toContain('Bash(make all)');
   expect(advice.settings.permissions.allow).not.toContain('Bash(npm run lint)');
   expect([readdirSync(HOME), readdirSync(TMPDIR)]).toEqual([['.claude'], []]);
+});
+
+test("scan gives no 0 for what an old client's transcripts do not tell", async () => {
+  const [HOME, folder] = [scratch(), recordingFile('sessions/every-tool-2.1.268', 'projects')];
+  const { stdout } = await toolscope(['scan', folder], { env: { HOME }, cwd: HOME });
+  expect(stdout).toMatch(/^23 calls in 2 transcripts\. The time lost is unknown\.$/m);
+  expect(stdout).toMatch(/^Read +3 +0% +0% +–$/m);
+  expect(stdout).toMatch(/^3 risky calls \(.*\)\.$/m);
+  expect(stdout).toMatch(/toolscope import \S+projects && toolscope risks$/m);
 });

@@ -99,3 +99,11 @@ test('a prompt whose wait is unknown has no time lost, and in a headless run may
   const { groups } = await reader.tallyCalls({ ...ALL_TIME, filters: [] }, { by: [] });
   expect(measuresOf(sumOf(groups))).toMatchObject({ prompts: 1, prompt_unknown: 1, lost_ms: null });
 });
+
+test('no time lost is not claimed while a call may have prompted', async () => {
+  const { writer, reader } = await openStore();
+  await writer.write(entriesOf(traces([tool(1), wait(1, { source: 'config' })])), {});
+  expect(await storedIn(reader, ALL_TIME)).toMatchObject({ lost_ms: 0 });
+  await writer.write(entriesOf(traces([tool(2)])), {});
+  expect(await storedIn(reader, ALL_TIME)).toMatchObject({ lost_ms: null });
+});

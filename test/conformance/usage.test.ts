@@ -67,7 +67,7 @@ test('a cost that no client gave is unknown, not 0', async () => {
   await service.send(traces([span('claude_code.llm_request', 1, 9, old)]));
   const { total, warnings } = await service.get('/usage?session_id=old');
   expect(total).toMatchObject({ requests: 1, cost_usd: null, cost_unknown: 1, input_tokens: 5 });
-  expect(warnings).toEqual(['Requests without a cost: 1.']);
+  expect(warnings).toEqual(['The cost of 1 request is unknown.']);
 });
 
 test("a real client's events, spans and metrics each give the tokens that all three give", async () => {

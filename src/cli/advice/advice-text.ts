@@ -4,6 +4,8 @@ import { cut, printable, type Section, sections } from '../terminal.ts';
 
 const MOST_ASIDE = 8;
 
+export const isThin = ({ rejection_rate_bound }: Advice['rows'][number]): boolean => rejection_rate_bound > 0.1;
+
 /** Such as "up to 3.2 h lost: 61% of the time lost at Bash prompts, and 48% of that at all prompts". */
 export function savingText({
   lost_ms,
@@ -66,9 +68,7 @@ function proposed({ rows, thresholds: { personal } }: Advice): Section {
       ...(personal ? [row.approvals] : [row.people || null, row.repositories || null, row.rejections]).map(formatCount),
       row.scope ?? UNKNOWN,
       [
-        personal &&
-          row.rejection_rate_bound > 0.1 &&
-          `thin evidence: up to ${formatRate(row.rejection_rate_bound)} could be unwanted`,
+        personal && isThin(row) && `thin evidence: up to ${formatRate(row.rejection_rate_bound)} could be unwanted`,
         row.runs_repository_code && 'runs repository code',
         row.fences.length > 0 && `needs ${counted(row.fences.length, 'ask rule')}`,
       ]

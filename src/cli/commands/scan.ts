@@ -8,12 +8,13 @@ import { privacyOf } from '../../config/privacy-of.ts';
 import { serviceUrl } from '../../config/service-url.ts';
 import type { FoundFiles } from '../../ingest/files/find-files.ts';
 import type { Stats } from '../../insights/stats.ts';
+import { adviceText } from '../advice/advice-text.ts';
 import { type ApplyFlags, applyFlags } from '../advice/apply-flags.ts';
 import { askJson, type Query, type SelectionFlags, searchOf, selectionFlags, selectionQuery } from '../ask.ts';
 import { command } from '../command.ts';
 import { needsTokens, newToken } from '../own-token.ts';
 import { noTranscripts, skippedInWords, watchReading } from '../reading-files.ts';
-import { type Scan, scanText } from '../scan-text.ts';
+import { type Given, type Scan, scanText } from '../scan-text.ts';
 import { printable } from '../terminal.ts';
 import { STOP_SIGNALS, untilStopped } from '../until-stopped.ts';
 
@@ -49,14 +50,11 @@ export const scan = command<Flags>({
     const skipped = await read(config, found);
     const answers = { transcripts: found.transcripts.length, skipped, ...(await ask(config, query, flags.personal)) };
     if (flags.apply) {
-      const [{ adviceText }, { applyAdvice }] = await Promise.all([
-        import('../advice/advice-text.ts'),
-        import('../advice/apply.ts'),
-      ]);
+      const { applyAdvice } = await import('../advice/apply.ts');
       console.log(`${adviceText(answers.advice, true)}\n`);
       return applyAdvice(answers.advice, flags);
     }
-    console.log(flags.json ? JSON.stringify(answers) : scanText(answers, commandFor(flags, paths)));
+    console.log(flags.json ? JSON.stringify(answers) : scanText(answers, givenIn(flags, paths)));
     if (!flags.json && skippedInWords(skipped).length > 0)
       console.error(`Skipped ${skippedInWords(skipped).join(', ')}.`);
     if (flags.open) await showDashboard(config, query);
@@ -111,15 +109,11 @@ async function ask(config: Config, query: Query, personal: boolean): Promise<Omi
   };
 }
 
-/** This scan, as a command to add a flag to. */
-function commandFor({ from, to, tz, filter = [], missing = [], personal }: Flags, paths: readonly string[]): string {
-  const given = Object.entries({ from, to, tz, filter, missing }).flatMap(([name, values = []]) =>
+function givenIn({ from, to, tz, filter = [], missing = [], personal }: Flags, paths: readonly string[]): Given {
+  const selection = Object.entries({ from, to, tz, filter, missing }).flatMap(([name, values = []]) =>
     [values].flat().flatMap((value) => [`--${name}`, value]),
   );
-  const quoted = (word: string) => (/^[\w./:=@+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  return printable(
-    ['toolscope', 'scan', ...paths, ...given, ...(personal ? [] : ['--no-personal'])].map(quoted).join(' '),
-  );
+  return { paths, selection, flags: personal ? [] : ['--no-personal'] };
 }
 
 async function showDashboard(own: Config, query: Query): Promise<void> {

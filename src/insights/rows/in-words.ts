@@ -10,7 +10,7 @@ export function formatRate(rate: number | null): string {
   if (rate > 0 && rate < 0.001) return '<0.1%';
   if (rate < 1 && rate > 0.999) return '>99.9%';
   const percent = rate * 100;
-  return `${Number(percent.toFixed(percent < 10 || percent > 99 ? 1 : 0))}%`;
+  return `${Number(percent.toFixed(percent < 10 || (percent > 99 && percent < 100) ? 1 : 0))}%`;
 }
 
 export function formatDuration(ms: number | null): string {

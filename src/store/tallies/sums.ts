@@ -62,7 +62,7 @@ export class Sums {
   /** The time lost at the group's prompts, or null where it cannot be told. */
   lostMs(): number | null {
     const { calls, in_format_2, prompts, prompt_unknown } = this.counts();
-    const isUnmeasured = prompts > 0 ? this.prompt_wait_ms.count === 0 : calls > 0 && prompt_unknown === calls;
+    const isUnmeasured = prompts + prompt_unknown > 0 && this.prompt_wait_ms.count === 0;
     return in_format_2 < calls || isUnmeasured ? null : this.knownLostMs();
   }
 

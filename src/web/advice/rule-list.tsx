@@ -10,6 +10,9 @@ import type { Ticks } from './use-ticks.ts';
 
 type Evidence = Omit<Answer<'/advice'>['withheld'][number], 'reason' | 'explanation'>;
 
+/** Such a rule spells out what it allows, and its calls can be searched for. */
+export const isOfCommands = (rule: string) => SHELL_TOOLS.some((tool) => rule.startsWith(tool));
+
 interface Props<Rule> {
   readonly rules: readonly Rule[];
   readonly most: number;
@@ -66,10 +69,12 @@ function Examples({
   refused_examples,
 }: Evidence) {
   const [scope, { varies }] = [narrow(usePlace(), LOCAL), useService()];
-  // Only commands can be searched for.
-  const isShell = SHELL_TOOLS.some((tool) => rule.startsWith(tool));
   const command = (search: string) => (
-    <a href={isShell ? hrefOf({ ...scope, page: 'calls', options: { search: search.slice(0, 200) } }) : undefined}>
+    <a
+      href={
+        isOfCommands(rule) ? hrefOf({ ...scope, page: 'calls', options: { search: search.slice(0, 200) } }) : undefined
+      }
+    >
       <code>{printable(search)}</code>
     </a>
   );

@@ -13,7 +13,7 @@ import { useService } from '../frame/service.ts';
 import { usePlace } from '../place/place.ts';
 import { BASH, narrow, paramsOf } from '../place/scope.ts';
 import { counted, formatDuration, formatRate } from '../words/formats.ts';
-import { RuleList } from './rule-list.tsx';
+import { isOfCommands, RuleList } from './rule-list.tsx';
 import { Simulation } from './simulation.tsx';
 import { Unattended } from './unattended.tsx';
 import { useTicks } from './use-ticks.ts';
@@ -80,10 +80,10 @@ function Workbench({ advice }: { advice: Advised }) {
           rules={rows}
           most={rows.length}
           ticks={allow}
-          remarkOn={({ scope, exposes, notes }) => (
+          remarkOn={({ rule, scope, exposes, notes }) => (
             <>
-              {scope && <Badge>{scope} settings</Badge>}{' '}
-              <Prose text={[exposes, ...notes.filter((note) => isForPage(note) && !shared.includes(note))].join(' ')} />
+              {scope && <Badge>{scope} settings</Badge>} {!isOfCommands(rule) && exposes}{' '}
+              <Prose text={notes.filter((note) => isForPage(note) && !shared.includes(note)).join(' ')} />
             </>
           )}
         />

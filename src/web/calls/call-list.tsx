@@ -4,7 +4,7 @@ import type { CallRow } from '../../insights/rows/call-row.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import { ExportButton } from '../components/export-button.tsx';
 import { Loaded } from '../components/loaded.tsx';
-import { Name } from '../components/name.tsx';
+import { shortId } from '../components/name.tsx';
 import { NothingHere } from '../components/nothing-here.tsx';
 import { Pager } from '../components/pager.tsx';
 import { Panel } from '../components/panel.tsx';
@@ -13,9 +13,10 @@ import { useService } from '../frame/service.ts';
 import { changed, go, hrefOf, type Place, usePlace } from '../place/place.ts';
 import { paramsOf, type Scope } from '../place/scope.ts';
 import { counted, formatDuration, formatTime } from '../words/formats.ts';
-import { labelOf } from '../words/labels.ts';
 import { callHref, OpenCall } from './call-dialog.tsx';
 import { CallName, CallResult } from './call-parts.tsx';
+
+const DETAILS = ['purpose', 'user', 'repository'] as const;
 
 interface Props {
   /** By default, the count of its calls where they fit on one page. */
@@ -38,33 +39,27 @@ export function CallList({ title, note, scope, limit = 50 }: Props) {
   const { sort, cursor, program = place.options?.failed_program } = place.options ?? {};
   const calls = useAnswer('/calls', { ...paramsOf(scope), ...narrowingOf(place), sort, cursor, limit });
   const whole = !cursor && !calls.isLoading && !calls.answer?.next_cursor && calls.answer?.rows;
-  const named = (dimension: 'purpose' | 'user' | 'repository'): Column<CallRow>[] =>
-    varies(dimension)
-      ? [
-          {
-            label: labelOf(dimension),
-            cell: (call) => (call[dimension] !== null || dimension !== 'purpose') && <Name value={call[dimension]} />,
-          },
-        ]
-      : [];
+  const details = DETAILS.filter(varies);
 
   const columns: Column<CallRow>[] = [
     {
       label: 'Call',
       kind: 'wide',
       cell: (call) => (
-        <a href={callHref(place, call)}>
-          <CallName call={call} />
-        </a>
+        <>
+          <a href={callHref(place, call)}>
+            <CallName call={call} />
+          </a>
+          <div class="call-details">
+            {details.flatMap((name) => (call[name] ? shortId(call[name]) : [])).join(' · ')}
+          </div>
+        </>
       ),
     },
-    ...named('purpose'),
     { label: 'Result', cell: (call) => <CallResult call={call} /> },
     { label: 'Decided by', cell: (call) => call.decided_by },
     { label: 'Wait', kind: 'number', name: 'wait_ms', cell: (call) => formatDuration(call.wait_ms) },
     { label: 'Execution', kind: 'number', name: 'execution_ms', cell: (call) => formatDuration(call.execution_ms) },
-    ...named('user'),
-    ...named('repository'),
     { label: 'Time', kind: 'number', name: 'time', cell: (call) => formatTime(call.time) },
   ];
   const ofProgram = (

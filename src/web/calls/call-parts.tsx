@@ -3,6 +3,12 @@ import { colourOf } from '../charts/colours.ts';
 import { Badge, Swatch } from '../components/name.tsx';
 import { printable, UNKNOWN } from '../words/formats.ts';
 
+/** Paths differ at their ends, which a cell would cut off. */
+function endOf(path: string): string {
+  const names = path.split(/(?=[/\\])/);
+  return names.length > 4 ? `…${names.slice(-3).join('')}` : path;
+}
+
 /** What was run: the command if the client sent it, else its program, else the tool. */
 export function CallName({ call }: { call: CallRow }) {
   const { command, bash_argv0, bash_command_class, tool_name } = call;
@@ -11,7 +17,7 @@ export function CallName({ call }: { call: CallRow }) {
     <span class="call-name">
       <Swatch colour={bash_command_class ? colourOf(bash_command_class) : 'var(--rest)'} />{' '}
       {text ? <code>{printable(text)}</code> : (tool_name ?? 'unknown tool')}
-      {!text && call.subject && <code class="muted"> {printable(call.subject)}</code>}
+      {!text && call.subject && <code class="muted"> {printable(endOf(call.subject))}</code>}
     </span>
   );
 }

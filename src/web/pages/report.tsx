@@ -7,6 +7,7 @@ import { Findings } from '../components/findings.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
 import { ColouredName } from '../components/name.tsx';
 import { Panel } from '../components/panel.tsx';
+import { Prose } from '../components/prose.tsx';
 import type { Column } from '../components/table.tsx';
 import { TablePanel } from '../components/table-panel.tsx';
 import { hrefOf } from '../place/place.ts';
@@ -44,8 +45,12 @@ export function Report({ id }: { id: string }) {
             <ol class="entries">
               {report.findings.map(({ text, action }) => (
                 <li key={text}>
-                  <p>{text}</p>
-                  <p class="muted">{action}</p>
+                  <p>
+                    <Prose text={text} />
+                  </p>
+                  <p class="muted">
+                    <Prose text={action} />
+                  </p>
                 </li>
               ))}
             </ol>

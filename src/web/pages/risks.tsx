@@ -20,13 +20,20 @@ export function Risks() {
   const risks = useAnswer('/risks', paramsOf(place));
   return (
     <Loaded asking={risks}>
-      {({ total: { calls, ran_unasked } }) =>
+      {({ total: { calls, ran_unasked, prompt_unknown } }) =>
         calls === 0 ? (
           <NothingHere what="calls with a known risk" />
         ) : (
           <>
             <p class="headline">
-              Of {counted(calls, 'risky call')}, <b>{formatCount(ran_unasked)}</b> ran with nobody asked.
+              {prompt_unknown > 0 && !ran_unasked ? (
+                `${counted(calls, 'risky call')}.`
+              ) : (
+                <>
+                  Of {counted(calls, 'risky call')}, <b>{formatCount(ran_unasked)}</b> ran with nobody asked.
+                </>
+              )}
+              {prompt_unknown > 0 && ` Who decided is unknown for ${formatCount(prompt_unknown)}.`}
             </p>
             <ByRisk risks={risks} />
             {seesDetail && !!ran_unasked && (

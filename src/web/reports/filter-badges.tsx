@@ -1,3 +1,4 @@
+import { RISK_NAMES } from '../../shell/programs/entry.ts';
 import { Badge } from '../components/name.tsx';
 import { entriesOf, type Filters } from '../place/scope.ts';
 import { labelOf } from '../words/labels.ts';
@@ -7,7 +8,10 @@ export const FilterBadges = ({ filters = {} }: { filters: Filters | undefined })
   <>
     {entriesOf(filters).map(([dimension, values]) => (
       <Badge key={dimension}>
-        {labelOf(dimension)}: {values.map((value) => value ?? 'unknown').join(', ')}
+        {labelOf(dimension)}:{' '}
+        {RISK_NAMES.every((risk) => values.includes(risk))
+          ? 'any'
+          : values.map((value) => value ?? 'unknown').join(', ')}
       </Badge>
     ))}
   </>

@@ -15,6 +15,10 @@ export interface Measure {
 
 const WAIT = { format: formatDuration, where: PROMPTED, sort: '-wait_ms' };
 
+/** A count by who decided is not known to be 0 while some call does not tell. */
+const unlessUntold = (count: number | null, { prompt_unknown }: Pick<Measures, 'prompt_unknown'>) =>
+  count === 0 && prompt_unknown > 0 ? null : count;
+
 export const MEASURES = {
   calls: { label: 'Calls', meaning: 'Tool calls, whether or not they ran', format: formatCount, of: (m) => m.calls },
   wait: {
@@ -31,7 +35,7 @@ export const MEASURES = {
     meaning: 'Calls about which a person was asked',
     format: formatCount,
     where: PROMPTED,
-    of: ({ prompts, prompt_unknown, calls }) => (calls > 0 && prompt_unknown === calls ? null : prompts),
+    of: (m) => unlessUntold(m.prompts, m),
   },
   prompt_rate: {
     label: 'Prompt rate',
@@ -66,7 +70,7 @@ export const MEASURES = {
     meaning: 'Calls that the classifier, a hook or config accepted',
     format: formatCount,
     where: UNASKED,
-    of: (m) => (m.calls > 0 && m.prompt_unknown === m.calls ? null : m.ran_unasked),
+    of: (m) => unlessUntold(m.ran_unasked, m),
   },
   rejected: {
     label: 'Refused',
