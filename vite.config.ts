@@ -7,7 +7,20 @@ const entries = ['cli.ts', 'config/editor-schema.ts', ...threads];
 // The service is bundled because every command and thread would otherwise spend most of its start on a thousand files.
 export default defineConfig({
   logLevel: 'warn',
-  ssr: { noExternal: ['kysely', 'typebox'] },
+  ssr: {
+    noExternal: [
+      'commander',
+      'csv-stringify',
+      'ignore',
+      'jsonc-parser',
+      'kysely',
+      'lru-cache',
+      'luxon',
+      'typebox',
+      'unbash',
+      'yaml',
+    ],
+  },
   build: {
     ssr: true,
     target: 'node20',

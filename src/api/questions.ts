@@ -24,7 +24,7 @@ import { usage } from '../insights/usage.ts';
 import { alertFigures } from '../reports/alerts/measures.ts';
 import { storedDocuments } from '../reports/host.ts';
 import { metricFigures } from '../reports/metrics/metric-figures.ts';
-import { teamMarks } from '../reports/metrics/team-metrics.ts';
+import { teamMarks } from '../reports/metrics/team-marks.ts';
 import { alerts, report, run, runs } from '../reports/questions.ts';
 
 export const API_PREFIX = '/api/v1';

@@ -1,15 +1,13 @@
-import { status } from '@grpc/grpc-js';
-
 /** Why a whole export is turned away, and what each transport says for it (OTLP specification, "Failures"). */
 export const REFUSALS = {
-  undecodable: { http: 400, grpc: status.INVALID_ARGUMENT },
+  undecodable: { http: 400, grpc: 'INVALID_ARGUMENT' },
   /** Its client is gone, and reads no reply. */
-  interrupted: { http: 400, grpc: status.INVALID_ARGUMENT },
-  forbidden: { http: 403, grpc: status.PERMISSION_DENIED },
-  unauthenticated: { http: 401, grpc: status.UNAUTHENTICATED },
-  too_large: { http: 413, grpc: status.RESOURCE_EXHAUSTED },
-  unsupported: { http: 415, grpc: status.UNIMPLEMENTED },
-  unavailable: { http: 503, grpc: status.UNAVAILABLE },
+  interrupted: { http: 400, grpc: 'INVALID_ARGUMENT' },
+  forbidden: { http: 403, grpc: 'PERMISSION_DENIED' },
+  unauthenticated: { http: 401, grpc: 'UNAUTHENTICATED' },
+  too_large: { http: 413, grpc: 'RESOURCE_EXHAUSTED' },
+  unsupported: { http: 415, grpc: 'UNIMPLEMENTED' },
+  unavailable: { http: 503, grpc: 'UNAVAILABLE' },
 } as const;
 
 export class Refusal extends Error {

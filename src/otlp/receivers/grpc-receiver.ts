@@ -1,5 +1,5 @@
 import { createServer, type Server as NetServer, type Socket } from 'node:net';
-import { type handleClientStreamingCall, Server, ServerCredentials } from '@grpc/grpc-js';
+import { type handleClientStreamingCall, Server, ServerCredentials, status } from '@grpc/grpc-js';
 import { LIMITS } from '../limits.ts';
 import { SIGNALS, type Signal } from '../records.ts';
 import { ANOTHER_ACCOUNT, asRefusal, REFUSALS, Refusal } from '../refusal.ts';
@@ -99,7 +99,7 @@ function exportHandler(
     } catch (error) {
       const refusal = asRefusal(error);
       sink.refused(refusal);
-      done({ code: REFUSALS[refusal.kind].grpc, details: refusal.message });
+      done({ code: status[REFUSALS[refusal.kind].grpc], details: refusal.message });
     } finally {
       slot?.release();
     }

@@ -1,3 +1,4 @@
+import { status } from '@grpc/grpc-js';
 import { tagOf, VARINT } from '../protobuf/wire-reader.ts';
 import { WireWriter } from '../protobuf/wire-writer.ts';
 import type { Signal } from '../records.ts';
@@ -22,6 +23,6 @@ export function successReply(signal: Signal, encoding: Encoding, rejections: Rej
 
 /** A `google.rpc.Status`. */
 export function refusalReply(encoding: Encoding, { kind, message }: Refusal): Buffer {
-  const code = REFUSALS[kind].grpc;
+  const code = status[REFUSALS[kind].grpc];
   return encoding === 'json' ? json({ code, message }) : numberAndText(code, message);
 }

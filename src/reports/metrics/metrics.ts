@@ -1,12 +1,13 @@
 import { Gauge, Histogram, Registry } from 'prom-client';
 import type { Ingest } from '../../ingest/ingest.ts';
+import type { StoreReader, StoreWriter } from '../../store/contract.ts';
 import { FAULTS, type Fault } from '../../store/faults.ts';
 import { saved } from '../documents.ts';
 import type { ReportHost } from '../host.ts';
 import { classMarks, MARKS_ID, metricFigures } from './metric-figures.ts';
 import { storedMetrics } from './stored-metrics.ts';
-import type { StoreReader, StoreWriter } from '../../store/contract.ts';
-import { marksByTeam, TEAM_MARKS_ID, teamMetrics } from './team-metrics.ts';
+import { marksByTeam, TEAM_MARKS_ID } from './team-marks.ts';
+import { teamMetrics } from './team-metrics.ts';
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 

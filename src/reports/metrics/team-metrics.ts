@@ -1,62 +1,15 @@
 import { Counter, Registry } from 'prom-client';
-import Type from 'typebox';
-import { question } from '../../insights/asking/question.ts';
-import { named } from '../../insights/rows/in-words.ts';
-import { usageOf } from '../../insights/usage.ts';
-import { readDocuments, saved } from '../documents.ts';
-import { advance, type Marks } from './marks.ts';
-import { ALL_TIME, type StoreReader } from '../../store/contract.ts';
+import { saved } from '../documents.ts';
 import type { ReportHost } from '../host.ts';
-
-const COUNTERS = {
-  time_lost_seconds: 'The time that prompts of any tool held people up',
-  away_prompts: 'Prompts that were left open',
-  cost_usd: "The client's own estimate of cost",
-};
-type Name = keyof typeof COUNTERS;
-const NAMES = Object.keys(COUNTERS) as Name[];
-
-/** This many teams get a label of their own, in the order in which they appear. */
-const MOST_TEAMS = 100;
-const [NO_TEAM, OVERFLOW] = [named(null), '(more)'];
-export const TEAM_MARKS_ID = 'teams';
-
-export async function marksByTeam(store: StoreReader) {
-  const selection = { ...ALL_TIME, filters: [] };
-    const [kept = {}] = await readDocuments(store, 'counter_marks', { id: TEAM_MARKS_ID });
-    const none = () => ({ time_lost_seconds: 0, away_prompts: 0, cost_usd: 0 });
-    const totals = new Map(Object.keys(kept).map((label) => [label, none()]));
-    const totalOf = (team: string | null = null) => {
-      const own = totals.size - Number(totals.has(NO_TEAM)) - Number(totals.has(OVERFLOW));
-      const label = team === null || own < MOST_TEAMS || totals.has(named(team)) ? named(team) : OVERFLOW;
-      return totals.get(label) ?? (totals.set(label, none()).get(label) as Record<Name, number>);
-    };
-    for (const { values, tally } of (await store.tallyCalls(selection, { by: ['team'] })).groups) {
-      totalOf(values[0]).time_lost_seconds += tally.figures().knownLostMs() / 1000;
-      totalOf(values[0]).away_prompts += tally.counts().away_prompts;
-    }
-    for (const { values, tally } of (await store.tallyUsage(selection, { by: ['team'] })).groups) {
-      totalOf(values[0]).cost_usd += usageOf(tally).cost_usd ?? 0;
-    }
-  const marks = advance(kept, totals, NAMES);
-  return { marks, hasMoved: JSON.stringify(marks) !== JSON.stringify(kept) };
-}
-
-export const teamMarks = question({
-  path: 'team-marks',
-  summary: 'The counters by team, and whether they have moved',
-  parameters: {},
-  answer: Type.Unsafe<{ marks: Marks; hasMoved: boolean }>({}),
-  ask: marksByTeam,
-});
+import { COUNTERS, TEAM_MARKS_ID, teamMarks } from './team-marks.ts';
 
 export async function teamMetrics(host: ReportHost): Promise<Registry> {
   const { marks, hasMoved } = await host.ask(teamMarks, {});
   // A store that is full must still be seen to be so. The marks are saved at a later scrape.
   if (hasMoved) await host.store.putDocuments([saved('counter_marks', TEAM_MARKS_ID, marks)]).catch(() => {});
   const registry = new Registry();
-  for (const name of NAMES) {
-    const options = { name: `toolscope_${name}_total`, help: COUNTERS[name], labelNames: ['team'] };
+  for (const [name, help] of Object.entries(COUNTERS)) {
+    const options = { name: `toolscope_${name}_total`, help, labelNames: ['team'] };
     const counter = new Counter({ ...options, registers: [registry] });
     for (const [team, counters] of Object.entries(marks)) counter.inc({ team }, counters[name] ?? 0);
   }
