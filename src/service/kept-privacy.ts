@@ -1,8 +1,10 @@
 import type { Config } from '../config/options.ts';
 import { privacyOf } from '../config/privacy-of.ts';
+import { storeAddress } from '../config/store-address.ts';
 import { invalid } from '../runtime/problem.ts';
 import { DEFAULT_PRIVACY, type Privacy } from '../sources/privacy/privacy.ts';
-import type { StoreWriter } from '../store/contract.ts';
+import type { StoreReader, StoreWriter } from '../store/contract.ts';
+import { openReader } from '../store/open-store.ts';
 import { PRIVACY_SETTINGS, UNSCRUBBED } from '../store/own-documents.ts';
 import { withReader } from './open-configured.ts';
 import { settlePseudonymKey } from './pseudonym-key.ts';
@@ -18,8 +20,8 @@ const keptOf = ({ keepContent, keepAttributes = [], commands }: Privacy): Kept =
 });
 const DEFAULTS = keptOf(DEFAULT_PRIVACY);
 
-async function readKept(config: Config): Promise<Kept | undefined> {
-  const [kept] = await withReader(config, (store) => store.documents(PRIVACY_SETTINGS.kind, PRIVACY_SETTINGS));
+async function readKept(store: StoreReader): Promise<Kept | undefined> {
+  const [kept] = await store.documents(PRIVACY_SETTINGS.kind, PRIVACY_SETTINGS);
   return kept && { ...DEFAULTS, ...JSON.parse(kept.body) };
 }
 
@@ -71,7 +73,7 @@ export async function decidePrivacy(
   show: (change: string) => void,
 ): Promise<Privacy> {
   const pseudonymKey = await settlePseudonymKey(config, store);
-  const kept = await readKept(config);
+  const kept = await withReader(config, readKept);
   const asked = askedOf(config, kept ?? DEFAULTS);
   const changes = kept ? differences(kept, asked) : [];
   if (!kept || changes.length > 0) {
@@ -89,7 +91,7 @@ export async function decidePrivacy(
 /** For any other writer, which may drop more command text than the store does, but keep nothing more. */
 export async function obeyPrivacy(config: Config, store: StoreWriter): Promise<Privacy> {
   const pseudonymKey = await settlePseudonymKey(config, store);
-  const kept = await readKept(config);
+  const kept = await withReader(config, readKept);
   const asked = askedOf(config, kept ?? DEFAULTS);
   if (!kept) {
     if (differences(DEFAULTS, asked).length > 0)
@@ -107,11 +109,12 @@ export async function obeyPrivacy(config: Config, store: StoreWriter): Promise<P
 const LOOK_EVERY_MS = 2000;
 
 /** Hands a worker what the main service decides later, until the function that it returns is called. */
-export function followPrivacy(config: Config, first: Privacy, apply: (privacy: Privacy) => void) {
+export async function followPrivacy(config: Config, first: Privacy, apply: (privacy: Privacy) => void) {
+  const store = await openReader(storeAddress(config));
   let last = JSON.stringify(first);
   let looking: Promise<unknown> | undefined;
   const look = async () => {
-    const kept = (await readKept(config)) ?? DEFAULTS;
+    const kept = (await readKept(store)) ?? DEFAULTS;
     const privacy = { ...first, ...kept, commands: inBoth(kept.commands, askedOf(config, kept).commands) };
     if (JSON.stringify(privacy) !== last) apply(privacy);
     last = JSON.stringify(privacy);
@@ -127,5 +130,6 @@ export function followPrivacy(config: Config, first: Privacy, apply: (privacy: P
   return async () => {
     clearInterval(timer);
     await looking;
+    await store.close();
   };
 }

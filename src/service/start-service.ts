@@ -67,7 +67,8 @@ export async function startService(config: Config, now: () => number = Date.now)
       mayWrite: (authorization) => senders.admits(authorization),
     });
     closers.push(() => ingest.close());
-    if (config.role !== 'main') closers.push(followPrivacy(config, privacy, (changed) => ingest.setPrivacy(changed)));
+    if (config.role !== 'main')
+      closers.push(await followPrivacy(config, privacy, (changed) => ingest.setPrivacy(changed)));
 
     const app = buildApp({ logger: { level: config.log_level, stream: process.stderr }, https: tls.https });
     const signedIn =
