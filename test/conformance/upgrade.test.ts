@@ -32,7 +32,7 @@ async function releasedStore() {
     return store;
   }
   const cluster = store.clickhouse_cluster ?? null;
-  const connection = Object.assign(new Connection(storeAddress(loadConfig(store, {}))), { cluster });
+  const connection = new Connection(storeAddress(loadConfig(store, {})), { cluster });
   await clickHouse(`CREATE DATABASE ${connection.database} ${cluster ? `ON CLUSTER "${cluster}"` : ''}`);
   await up(schemaOf(connection));
   for (const [table, rows] of Object.entries(JSON.parse(kept('clickhouse.json')))) {

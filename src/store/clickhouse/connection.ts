@@ -47,17 +47,18 @@ const CLUSTER_SETTINGS: ClickHouseSettings = {
 export class Connection {
   readonly database: string;
   readonly deadline = new Deadline();
-  cluster: string | null = null;
+  cluster: string | null;
   readonly #client: ClickHouseClient;
   readonly #timeoutMs: number;
   readonly #columns = new Map<string, Column[]>();
   readonly #closing = new AbortController();
 
   /** A `prompt` one gives up on a statement after the address's timeout. */
-  constructor(address: ClickHouseAddress, { prompt = false, inDatabase = true } = {}) {
+  constructor(address: ClickHouseAddress, { cluster = null as string | null, prompt = false, inDatabase = true } = {}) {
     const { origin, auth, database, timeoutMs } = readAddress(address);
     setMaxListeners(0, this.#closing.signal);
     this.database = database;
+    this.cluster = cluster;
     this.#timeoutMs = prompt ? timeoutMs : LONGEST_MS;
     this.#client = createClient({
       ...auth,
@@ -109,6 +110,12 @@ export class Connection {
         if (!isBehindAnother || performance.now() > end) throw error;
       }
     }
+  }
+
+  /** Merges a table, or one partition of it, so that the rows which were replaced go. */
+  async merge(table: string, partition?: number): Promise<void> {
+    const only = partition === undefined ? sql`` : sql`PARTITION ${sql.lit(partition)}`;
+    await this.run(sql`OPTIMIZE TABLE ${this.local(table)} ${this.onCluster} ${only} FINAL`);
   }
 
   remove(table: string, where: Sql): Promise<void> {

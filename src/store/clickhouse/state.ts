@@ -31,6 +31,9 @@ export interface State {
   readonly movedCounters: Summary['counters'];
 }
 
+/** What a read depends on. Both only grow. */
+export type ReadState = Pick<State, 'generation' | 'watermark'>;
+
 const DEFAULTS: Omit<State, 'generation'> = {
   format: 0,
   cluster: null,
@@ -60,15 +63,17 @@ export function changeState(connection: Connection, change: Partial<State>): Pro
 
 /**
  * Does `work` again until what it `heeds` of the state was the same before and after. That stands in for a lock against
- * retention and rebuilds: they change the state first, and then see all work that ended under the old one.
+ * retention and rebuilds: they change the state first, and then see all work that ended under the old one. Work that only
+ * reads may begin with a state `known` from earlier, if what it heeds never goes back.
  */
 export async function underOneState<T>(
   connection: Connection,
   heeds: readonly (keyof State)[],
   work: (state: State) => Promise<T>,
+  known?: State,
 ): Promise<T> {
   const heeded = (state: State) => JSON.stringify(heeds.map((name) => state[name]));
-  for (let state = await readState(connection); ; ) {
+  for (let state = known ?? (await readState(connection)); ; ) {
     const result = await work(state);
     const after = await readState(connection);
     if (heeded(after) === heeded(state)) return result;

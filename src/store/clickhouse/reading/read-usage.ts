@@ -6,7 +6,7 @@ import { Groups } from '../../tallies/groups.ts';
 import { UsageTally } from '../../tallies/usage-tally.ts';
 import { slices } from '../compile.ts';
 import type { Connection } from '../connection.ts';
-import type { State } from '../state.ts';
+import type { ReadState } from '../state.ts';
 import { factsWhere } from './conditions.ts';
 import { DAYS_AT_ONCE, scanGroups } from './scan-groups.ts';
 
@@ -15,7 +15,7 @@ const ofAmounts = (aggregate: string) =>
 
 export async function tallyUsage(
   connection: Connection,
-  { generation: { id: generation }, watermark }: State,
+  { generation: { id: generation }, watermark }: ReadState,
   selection: Selection,
   grouping: Grouping,
 ): Promise<Tallied<UsageTally>> {

@@ -8,7 +8,7 @@ import { archiveWindows } from '../archive.ts';
 import { slices } from '../compile.ts';
 import { Connection } from '../connection.ts';
 import { readRoster } from '../roster.ts';
-import { readState, type State, underOneState } from '../state.ts';
+import { type ReadState, readState, underOneState } from '../state.ts';
 import { readLasting } from '../upkeep/lasting.ts';
 import { inspect } from '../upkeep/migrate.ts';
 import { alikeCalls } from './alike-calls.ts';
@@ -20,7 +20,7 @@ import { summarise } from './summary.ts';
 import { tallyCalls } from './tally-calls.ts';
 
 /** Rows behind the watermark are already in a sealed day, and only wait to be removed. */
-const kept = <T extends Range>(range: T, { watermark }: State): T => ({
+const kept = <T extends Range>(range: T, { watermark }: ReadState): T => ({
   ...range,
   from: Math.max(range.from, watermark),
 });
@@ -30,9 +30,19 @@ export async function openClickHouseReader(address: ClickHouseAddress): Promise<
   if (found?.format !== MIGRATIONS.length) {
     throw invalid('the ClickHouse database is absent or out of date: start "toolscope serve" on it first');
   }
-  const connection = Object.assign(new Connection(address), { cluster: found.cluster });
-  const read = <T>(work: (state: State) => Promise<T>) => underOneState(connection, ['generation', 'watermark'], work);
-  const source = async ({ generation }: State) => ({
+  const connection = new Connection(address, { cluster: found.cluster });
+  let known = found;
+  const read = <T>(work: (state: ReadState) => Promise<T>) =>
+    underOneState(
+      connection,
+      ['generation', 'watermark'],
+      (state) => {
+        known = state;
+        return work(state);
+      },
+      known,
+    );
+  const source = async ({ generation }: ReadState) => ({
     connection,
     generation: generation.id,
     teamOf: teamsBy(await readRoster(connection)),
@@ -56,7 +66,7 @@ export async function openClickHouseReader(address: ClickHouseAddress): Promise<
     sessions: (selection, limit, after) =>
       read(async (state) => listSessions(await source(state), selection, limit, after)),
     senders: (selection) => read((state) => listSenders(connection, state.generation.id, selection)),
-    summary: () => read((state) => summarise(connection, state)),
+    summary: () => read(async () => summarise(connection, await readState(connection))),
     // ClickHouse checks its own files, and names what it finds.
     damaged: async () => [],
     lasting: () => read(() => readLasting(connection)),

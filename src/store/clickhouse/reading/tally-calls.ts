@@ -7,7 +7,7 @@ import { Tally } from '../../tallies/tally.ts';
 import { DAY } from '../../tallies/time-buckets.ts';
 import { slices } from '../compile.ts';
 import type { Connection } from '../connection.ts';
-import type { State } from '../state.ts';
+import type { ReadState } from '../state.ts';
 import { changedDays, daysOf } from '../writing/rollups.ts';
 import { scanCalls } from './scan-calls.ts';
 import { DAYS_AT_ONCE } from './scan-groups.ts';
@@ -17,7 +17,7 @@ const ROLLUPS_AT_ONCE = 32;
 
 export async function tallyCalls(
   connection: Connection,
-  { generation: { id: generation }, watermark }: State,
+  { generation: { id: generation }, watermark }: ReadState,
   selection: Selection,
   grouping: Grouping,
 ): Promise<Tallied<Tally>> {

@@ -43,8 +43,8 @@ export async function migrate(address: ClickHouseAddress, settings: JoinSettings
   const state = await inspect(address);
   const cluster = state ? state.cluster : (address.cluster ?? null);
   if (state?.format === MIGRATIONS.length) return cluster;
-  const server = Object.assign(new Connection(address, { inDatabase: false }), { cluster });
-  const connection = Object.assign(new Connection(address), { cluster });
+  const server = new Connection(address, { cluster, inDatabase: false });
+  const connection = new Connection(address, { cluster });
   try {
     // Its user may have rights within the database only.
     const exists = await server.value(sql`SELECT count() FROM system.databases WHERE name = ${server.database}`);

@@ -100,8 +100,7 @@ async function clearTexts(connection: Connection, day: number, from: number): Pr
       .flatMap((entry) => [keepable(entry, to)].filter((kept) => kept !== entry));
     await archive(connection, changed, to);
   }
-  const { onCluster } = connection;
-  await connection.run(sql`OPTIMIZE TABLE ${connection.local('records')} ${onCluster} PARTITION ${sql.lit(day)} FINAL`);
+  await connection.merge('records', day);
   for (const table of ['pieces', 'calls']) {
     await connection.mutate(
       table,

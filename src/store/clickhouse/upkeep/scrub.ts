@@ -37,6 +37,6 @@ export async function scrubArchive(connection: Connection, privacy: Privacy): Pr
     const { commandsBefore } = await readState(connection);
     for (const entries of [changed, emptied]) await archive(connection, entries, commandsBefore);
   }
-  await connection.run(sql`OPTIMIZE TABLE ${connection.local('records')} ${connection.onCluster} FINAL`);
+  await connection.merge('records');
   await connection.remove('records', sql`size = 0`);
 }

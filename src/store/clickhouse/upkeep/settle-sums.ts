@@ -34,10 +34,6 @@ export async function settleSums(connection: Connection, state: State): Promise<
     }
   }
   await archive(connection, settled, commandsBefore);
-  for (const day of distinct(settled.map(({ time }) => Math.floor(time / DAY)))) {
-    await connection.run(
-      sql`OPTIMIZE TABLE ${connection.local('records')} ${connection.onCluster} PARTITION ${sql.lit(day)} FINAL`,
-    );
-  }
+  for (const day of distinct(settled.map(({ time }) => Math.floor(time / DAY)))) await connection.merge('records', day);
   return settled;
 }

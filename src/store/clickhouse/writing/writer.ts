@@ -18,9 +18,9 @@ import { Roller } from './roller.ts';
 
 export async function openClickHouseWriter(address: ClickHouseAddress, settings: JoinSettings): Promise<StoreWriter> {
   const cluster = await migrate(address, settings);
-  const prompt = Object.assign(new Connection(address, { prompt: true }), { cluster });
-  const patient = Object.assign(new Connection(address), { cluster });
-  const roller = new Roller(Object.assign(new Connection(address), { cluster }));
+  const prompt = new Connection(address, { cluster, prompt: true });
+  const patient = new Connection(address, { cluster });
+  const roller = new Roller(new Connection(address, { cluster }));
   const commits = groupCommit((writes: Write[]) => commitWrites(prompt, writes).finally(() => roller.wake()));
   const write: StoreWriter['write'] = (entries, counts) => commits.write({ entries, counts });
 
