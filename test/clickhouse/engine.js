@@ -1,5 +1,5 @@
 // ClickHouse in this process (chdb), behind enough of its HTTP interface for the official client, on loopback.
-// Usage: node engine.js FOLDER. Prints its URL, and runs until its standard input ends.
+// Usage: node engine.js FOLDER [SETTING=VALUE…]. Prints its URL, and runs until its standard input ends.
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -11,7 +11,7 @@ const { Session } = require('chdb');
 // The package's own methods would encode again the parameters that the client has encoded.
 const native = require(join(dirname(require.resolve('chdb')), 'dist/loader.js')).loadNative();
 
-const folder = process.argv[2];
+const [folder, ...settings] = process.argv.slice(2);
 const password = randomBytes(12).toString('hex');
 const authorization = `Basic ${Buffer.from(`tester:${password}`).toString('base64')}`;
 
@@ -23,7 +23,8 @@ writeFileSync(
     <replica><host>localhost</host><port>9000</port></replica>
   </shard></one_shard></remote_servers></clickhouse>`,
 );
-const connect = () => new Session(join(folder, 'data'), { connectionArgs: [`--config-file=${configFile}`] });
+const connectionArgs = [`config-file=${configFile}`, ...settings].map((each) => `--${each}`);
+const connect = () => new Session(join(folder, 'data'), { connectionArgs });
 const first = connect();
 if (first.query("SELECT min(is_local) FROM system.clusters WHERE cluster = 'one_shard'").trim() !== '1') {
   throw new Error('ClickHouse does not take the test cluster for itself');

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { findPerson } from '../../src/insights/find-person.ts';
 import { slices } from '../../src/store/clickhouse/compile.ts';
 import { DAY, HOUR } from '../../src/store/tallies/time-buckets.ts';
 import { clickHouse } from '../support/clickhouse.ts';
@@ -20,6 +21,12 @@ function race({ writers }, entries, size, seed = 1) {
       for (let batch = batches.pop(); batch; batch = batches.pop()) await writer.write(batch, {});
     }),
   );
+}
+
+async function forget({ reader, writer }, user) {
+  const { erasure, ids } = await findPerson(reader, [user], undefined);
+  await writer.forget(erasure);
+  return { records: erasure.records.flat().length, ids };
 }
 
 async function withoutMerges(store) {
@@ -79,12 +86,12 @@ test('retention, forget and rebuild leave the answers that they leave on SQLite'
     (writer) => writer.write(entries, {}),
     (writer) => prune(writer, { callsBefore: GENERATED_END - 8 * DAY, commandsBefore: GENERATED_END - 3 * DAY }),
     (writer) => writer.write(entries, {}),
-    (writer) => writer.forget([entries.at(-1).origin.user.toUpperCase()]),
+    (writer, reader) => forget({ writer, reader }, entries.at(-1).origin.user.toUpperCase()),
     (writer) => writer.rebuild({ min_prompt_ms: 3000 }),
   ];
   for (const step of steps) {
     const [theirs, ours] = await Promise.all(
-      stores.map(async ({ writer, reader }) => [await step(writer), await storedFacts(reader)]),
+      stores.map(async ({ writer, reader }) => [await step(writer, reader), await storedFacts(reader)]),
     );
     expect(ours).toEqual(theirs);
   }
@@ -111,7 +118,7 @@ test("forget leaves the other parts of a call that had one of the person's, and 
   const ada = { 'user.email': 'ada@example.com' };
   const entries = entriesOf(traces([tool(1, ada), wait(1, ada), run(1), tool(2), wait(2, ada)]));
   const stores = [await openSqlite(), await openClickHouse()];
-  for (const { writer } of stores) {
+  for (const { writer, reader } of stores) {
     await writer.setRoster(
       new Map([
         ['ada@example.com', 'core'],
@@ -119,7 +126,7 @@ test("forget leaves the other parts of a call that had one of the person's, and 
       ]),
     );
     await writer.write(entries, {});
-    expect(await writer.forget(['ada@example.com'])).toEqual({ records: 3, ids: ['ada@example.com'] });
+    expect(await forget({ writer, reader }, 'ada@example.com')).toEqual({ records: 3, ids: ['ada@example.com'] });
   }
   expect(await storedFacts(stores[1].reader)).toEqual(await storedFacts(stores[0].reader));
 

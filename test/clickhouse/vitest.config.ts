@@ -18,6 +18,7 @@ const project = (name: string, TEST_CLICKHOUSE_CLUSTER: string) => ({
 export default defineConfig({
   test: {
     globalSetup: 'test/clickhouse/global-setup.ts',
+    maxWorkers: 2,
     projects: [project('single', ''), ...(cluster ? [project('distributed', cluster)] : [])],
   },
 });

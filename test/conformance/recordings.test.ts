@@ -5,6 +5,8 @@ import { expectAnswers } from '../support/expect-figures.ts';
 import { recordedBodies, recordedRequests, recordings } from '../support/recordings.ts';
 import { serve } from '../support/serve.ts';
 
+const sendAtOnce = (service, requests) => Promise.all(requests.map((request) => service.send(request)));
+
 describe.each(recordings.filter(({ isJson }) => isJson))('$name', ({ name, expected }) => {
   const requests = recordedRequests(name);
 
@@ -16,13 +18,17 @@ describe.each(recordings.filter(({ isJson }) => isJson))('$name', ({ name, expec
 
   test('backwards, then again', async () => {
     const service = await serve();
-    await service.send(...requests.toReversed(), ...requests);
+    await service.send(...requests.toReversed());
+    await sendAtOnce(service, requests);
     await expectAnswers(service, expected.all);
   });
 
   test.each(['traces', 'logs'].filter((signal) => expected[signal]))('%s only', async (signal) => {
     const service = await serve();
-    await service.send(...requests.filter((request) => signalOf(request) === signal));
+    await sendAtOnce(
+      service,
+      requests.filter((request) => signalOf(request) === signal),
+    );
     await expectAnswers(service, expected[signal]);
   });
 });

@@ -42,25 +42,35 @@ const MIXES = [[], ['events'], ['spans'], ['events', 'spans']]
   )
   .map((each, index) => ({ ...each, number: index + 1 }));
 
-const service = sharedService(() => {});
+/** Sends several lists of requests side by side, each in its order. */
+const sendEach = (lists) =>
+  Promise.all(
+    lists.map(async (requests) => {
+      for (const request of requests) await service.send(request);
+    }),
+  );
 
-test.each(MIXES)(
-  '$mix counts once (backwards: $backwards, session id: $hasSession)',
-  async ({ mix, backwards, hasSession, number }) => {
-    const all = reports(hasSession ? `s${number}` : undefined, number);
-    const requests = mix.flatMap((kind) => all[kind]);
-    await service.send(...(backwards ? requests.toReversed() : requests), requests[0]);
-    const { total } = await service.get(`/usage?user=${number}@example.com`);
-    const isCounted = mix.includes('events') || mix.includes('spans');
-    expect(total).toMatchObject({
-      requests: isCounted ? 2 : null,
-      cost_usd: 0.75,
-      input_tokens: 400,
-      output_tokens: 30,
-    });
-    expect(total.cache_read_tokens).toBeNull();
-  },
+const service = sharedService(() =>
+  sendEach(
+    MIXES.map(({ mix, backwards, hasSession, number }) => {
+      const all = reports(hasSession ? `s${number}` : undefined, number);
+      const requests = mix.flatMap((kind) => all[kind]);
+      return [...(backwards ? requests.toReversed() : requests), requests[0]];
+    }),
+  ),
 );
+
+test.each(MIXES)('$mix counts once (backwards: $backwards, session id: $hasSession)', async ({ mix, number }) => {
+  const { total } = await service.get(`/usage?user=${number}@example.com`);
+  const isCounted = mix.includes('events') || mix.includes('spans');
+  expect(total).toMatchObject({
+    requests: isCounted ? 2 : null,
+    cost_usd: 0.75,
+    input_tokens: 400,
+    output_tokens: 30,
+  });
+  expect(total.cache_read_tokens).toBeNull();
+});
 
 test('a cost that no client gave is unknown, not 0', async () => {
   const old = { trace: 999, 'session.id': 'old', request_id: 'req_old', input_tokens: 5 };
@@ -203,11 +213,10 @@ const OVERLAPS = {
 
 test.each(Object.keys(OVERLAPS))('counts once, in either order: %s', async (name) => {
   const [make, expected] = OVERLAPS[name];
-  for (const order of ['slice', 'toReversed']) {
-    const id = `${Object.keys(OVERLAPS).indexOf(name)}-${order.toLowerCase()}`;
-    await service.send(...make({ 'session.id': id, 'user.id': id })[order]());
-    expect((await service.get(`/usage?user=${id}`)).total).toMatchObject(expected);
-  }
+  const ids = ['forwards', 'backwards'].map((order) => `${Object.keys(OVERLAPS).indexOf(name)}-${order}`);
+  const [forwards, backwards] = ids.map((id) => make({ 'session.id': id, 'user.id': id }));
+  await sendEach([forwards, backwards.toReversed()]);
+  for (const id of ids) expect((await service.get(`/usage?user=${id}`)).total).toMatchObject(expected);
 });
 
 test('what the events lack goes to the model that lacks it', async () => {

@@ -3,7 +3,9 @@ import { createClient } from '@clickhouse/client';
 import { onTestFinished } from 'vitest';
 
 /** `npm run test:clickhouse` sets these. */
-const { TEST_CLICKHOUSE_URL: server, TEST_CLICKHOUSE_CLUSTER: cluster } = process.env;
+const { TEST_CLICKHOUSE_URL: servers, TEST_CLICKHOUSE_CLUSTER: cluster, VITEST_POOL_ID: worker } = process.env;
+/** Each worker may have one of its own. */
+const server = servers?.split(' ').at(Number(worker) % servers.split(' ').length);
 
 export const onClickHouse = Boolean(server);
 

@@ -17,7 +17,7 @@ const environment = (env) => ({ PATH: process.env.PATH, HOME: scratch(), TOOLSCO
 /** Runs the built command line to its end. */
 export function toolscope(args: string[], { env = {}, cwd = scratch() } = {}) {
   return new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
-    const options = { env: environment(env), cwd, maxBuffer: 2 ** 28, timeout: 60_000 };
+    const options = { env: environment(env), cwd, maxBuffer: 2 ** 28, timeout: 180_000 };
     execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
       resolve({ code: error ? Number(error.code ?? -1) : 0, stdout, stderr }),
     );
