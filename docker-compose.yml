@@ -1,4 +1,4 @@
-# Claude Code -> Collector (4317, 4318) -> toolscope (dashboard and API on 8080). See docs/setup.md.
+# Claude Code -> Collector (4317, 4318) -> toolscope (dashboard and API on 8080). See docs/team.md.
 name: toolscope
 
 services:
@@ -12,8 +12,8 @@ services:
       toolscope:
         condition: service_started
     environment:
-      COLLECTOR_TOKEN: ${COLLECTOR_TOKEN:?put a random COLLECTOR_TOKEN in .env, as docs/setup.md shows}
-      TOOLSCOPE_INGEST_TOKEN: ${TOOLSCOPE_INGEST_TOKEN:?put a random TOOLSCOPE_INGEST_TOKEN in .env, as docs/setup.md shows}
+      COLLECTOR_TOKEN: ${COLLECTOR_TOKEN:?put a random COLLECTOR_TOKEN in .env, as docs/team.md shows}
+      TOOLSCOPE_INGEST_TOKEN: ${TOOLSCOPE_INGEST_TOKEN:?put a random TOOLSCOPE_INGEST_TOKEN in .env, as docs/team.md shows}
       GOMEMLIMIT: 400MiB
     mem_limit: 1g
     ports:
@@ -40,8 +40,8 @@ services:
         required: false
     environment: &toolscope-environment
       # Only the Collector holds this token, so the published port takes no OTLP from anyone else.
-      TOOLSCOPE_INGEST_TOKEN: ${TOOLSCOPE_INGEST_TOKEN:?put a random TOOLSCOPE_INGEST_TOKEN in .env, as docs/setup.md shows}
-      TOOLSCOPE_READ_TOKEN: ${TOOLSCOPE_READ_TOKEN:?put a random TOOLSCOPE_READ_TOKEN in .env, as docs/setup.md shows}
+      TOOLSCOPE_INGEST_TOKEN: ${TOOLSCOPE_INGEST_TOKEN:?put a random TOOLSCOPE_INGEST_TOKEN in .env, as docs/team.md shows}
+      TOOLSCOPE_READ_TOKEN: ${TOOLSCOPE_READ_TOKEN:?put a random TOOLSCOPE_READ_TOKEN in .env, as docs/team.md shows}
       TOOLSCOPE_CONFIG: /etc/toolscope/toolscope.yaml
       # SQLite, unless .env has a CLICKHOUSE_PASSWORD.
       TOOLSCOPE_STORE: ${CLICKHOUSE_PASSWORD:+clickhouse}
