@@ -4,6 +4,10 @@ import axe from 'axe-core';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 
+// Each window would load two pages for its address bar, and draw through an emulated GPU. This list replaces Playwright's.
+const DISABLED = 'WebUIOmniboxPopup,WebUIOmniboxAimPopup,MediaRouter,PaintHolding,HttpsUpgrades,LensOverlay';
+const ARGUMENTS = ['--disable-gpu', '--disable-software-rasterizer', `--disable-features=${DISABLED}`];
+
 function findChromium(): string {
   const names = process.env.CHROMIUM ? [process.env.CHROMIUM] : ['chromium', 'chromium-browser', 'google-chrome'];
   const folders = process.env.PATH?.split(delimiter) ?? [];
@@ -19,13 +23,14 @@ function findChromium(): string {
 export function browser(now = undefined) {
   let running: Browser;
   beforeAll(async () => {
-    running = await chromium.launch({ executablePath: findChromium() });
+    running = await chromium.launch({ executablePath: findChromium(), args: ARGUMENTS });
   });
   afterAll(() => running?.close());
 
   return async (url: string, { expected = /^$/, origins = [], ...options } = {}) => {
     const permissions = ['clipboard-read', 'clipboard-write'];
-    const context = await running.newContext({ viewport: { width: 1440, height: 900 }, permissions, ...options });
+    const viewport = { width: 1440, height: 900 };
+    const context = await running.newContext({ viewport, permissions, reducedMotion: 'reduce', ...options });
     const page = await context.newPage();
     if (now) await page.clock.setFixedTime(now);
     const faults: string[] = [];

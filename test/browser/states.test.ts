@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { listener, mailServer } from '../reports/rig.ts';
+import { toolscope } from '../support/command-line.ts';
+import { recordingFile } from '../support/recordings.ts';
 import { event, log, logs, run, tool, traces, wait } from '../support/records.ts';
+import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
 import { browser, expectText, figure, menu, panel, seriousFindings, settled } from './browser.ts';
 
@@ -78,7 +81,7 @@ test('a settings file is audited and saved whole, only its permissions are sent,
   const service = await serve();
   const on = (n, daysAgo) => {
     const time = { at: at - daysAgo * 86_400_000 };
-    return [tool(n, { ...time, full_command: 'git push' }), wait(n, time)];
+    return [tool(n, { ...time, full_command: 'npm test' }), wait(n, time)];
   };
   await service.send(traces([...on(1, 10), ...on(2, 0)]));
   const page = await open(`${service.url}/#/advice?view=audit`);
@@ -92,18 +95,18 @@ test('a settings file is audited and saved whole, only its permissions are sent,
   await expectText(page.getByRole('alert')).toContain('settings.json is not JSON');
 
   const env = { KEY: 'hunter2' };
-  await give(`\uFEFF${JSON.stringify({ env, permissions: { allow: ['Bash(git push)', 'Bash(git push)'] } })}`);
+  await give(`\uFEFF${JSON.stringify({ env, permissions: { allow: ['Bash(npm test)', 'Bash(npm test)'] } })}`);
   await expectText(panel(page, 'Findings')).toContain('dropped');
   expect(await seriousFindings(page)).toEqual([]);
   const download = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Save the tidied file' }).click();
   const saved = JSON.parse(readFileSync(await (await download).path(), 'utf8'));
-  expect(saved).toEqual({ env, permissions: { allow: ['Bash(git push)'] } });
+  expect(saved).toEqual({ env, permissions: { allow: ['Bash(npm test)'] } });
 
   await page.getByRole('tab', { name: 'Did it work?' }).click();
   await page.getByLabel('In force since').fill(new Date(at - 5 * 86_400_000).toISOString().slice(0, 10));
   await expectText(panel(page, 'Prompts per 100 calls')).toMatch(/Before\s+100\s.*Predicted\s+0\s.*After\s+100/s);
-  await expectText(panel(page, 'Still asked')).toContain('Bash(git push)');
+  await expectText(panel(page, 'Still asked')).toContain('Bash(npm test)');
   expect(sent.join()).not.toContain(env.KEY);
 });
 
@@ -113,7 +116,7 @@ test('failing and partial deliveries read as such, and an alert says that it is 
   let later = 0;
   const settings = {
     destinations: {
-      hook: { webhook: { url } },
+      hook: { webhook: { url, secret: 'hush' } },
       mail: { smtp: { host: '127.0.0.1', port, security: 'none', from: 'toolscope@example.com', to } },
     },
     alerts: {
@@ -236,6 +239,20 @@ test('risky calls whose decider is unknown are not said to have all been asked a
   const page = await open(`${service.url}/#/risks`);
   await expectText(page.locator('.headline')).toBe('2 risky calls. Who decided is unknown for 1.');
   await expectText(panel(page, 'By risk').locator('td').nth(1)).toBe('–');
+});
+
+test("on one person's transcripts it shows nothing of teams, reports or the SDK, and finds no fault", async () => {
+  const [db, HOME] = [scratch('toolscope.db'), scratch()];
+  await toolscope(['import', '--db', db, recordingFile('sessions/every-tool-2.1.268', 'projects')], { env: { HOME } });
+  const service = await serve({}, { store: { db } });
+  const page = await open(`${service.url}/#/?from=all`);
+  await expectText(figure(page, 'Time lost')).toBe('unknown');
+  await expectText(page.locator('.figure', { hasText: 'Block rate' })).toMatch(/100%\s+of 1 call/);
+  await settled(page);
+  expect(await page.locator('body').innerText()).not.toMatch(/team|report|two computers|SDK/i);
+  await menu(page).getByRole('link', { name: 'Status', exact: true }).click();
+  await expectText(panel(page, 'Findings').locator('li')).toMatch(/^note All calls come from transcripts/);
+  expect(await page.locator('main').innerText()).not.toContain('OTEL_');
 });
 
 test('a new class has one colour everywhere, whatever its rank', async () => {

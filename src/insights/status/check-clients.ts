@@ -3,6 +3,7 @@ import { BASH } from '../../shell/shell-tools.ts';
 import { CLAUDE_CODE } from '../../sources/claude-code/claude-code.ts';
 import { FIRST_VERSION_WITH_CLASS, isOlderThan } from '../../sources/claude-code/versions.ts';
 import type { Privacy } from '../../sources/privacy/privacy.ts';
+import { transcripts } from '../../sources/transcripts/transcripts.ts';
 import type { Group, Selection, StoreReader } from '../../store/contract.ts';
 import { PRIVACY_SETTINGS } from '../../store/own-documents.ts';
 import type { Tally } from '../../store/tallies/tally.ts';
@@ -56,6 +57,13 @@ interface Run {
   readonly hasEnded: boolean;
 }
 
+const ONLY_TRANSCRIPTS: Finding = {
+  code: 'only_transcripts',
+  level: 'note',
+  message: 'All calls come from transcripts, which lack some waits.',
+  fix: 'Run `toolscope setup` to measure every wait from now on.',
+};
+
 /** Senders whose latest calls all came by one signal. */
 export const checkSignals: Check = async ({ store, summary, recent, now, limits }) => {
   // A token that may not tell people apart can still tell versions apart.
@@ -67,9 +75,11 @@ export const checkSignals: Check = async ({ store, summary, recent, now, limits 
     const calls = alone.reduce((sum, each) => sum + each, 0);
     return alone.length > 0 && `${counted(calls, 'recent call')} from ${counted(alone.length, noun)}`;
   };
-  const hasEvents = summary.records.some(({ signal }) => signal === 'logs');
-  const hasSpans = summary.records.some(({ signal, name }) => signal === 'traces' && name.startsWith(CLAUDE_CODE));
-  const hasMetrics = summary.records.some(({ signal }) => signal === 'metrics');
+  const telemetry = summary.records.filter(({ name }) => !name.startsWith(transcripts.prefix));
+  if (telemetry.length === 0 && summary.records.length > 0) return [ONLY_TRANSCRIPTS];
+  const hasEvents = telemetry.some(({ signal }) => signal === 'logs');
+  const hasSpans = telemetry.some(({ signal, name }) => signal === 'traces' && name.startsWith(CLAUDE_CODE));
+  const hasMetrics = telemetry.some(({ signal }) => signal === 'metrics');
   const spansFix = 'CLAUDE_CODE_ENHANCED_TELEMETRY_BETA=1 and OTEL_TRACES_EXPORTER=otlp';
   const findings: Finding[] = [];
 
@@ -117,7 +127,9 @@ export const checkCommands: Check = async ({ store, recent }) => {
   );
   if (groups.length > 0 && withText?.length === 0) {
     const message = 'No recent Bash call has command text, so advice can rank classes but cannot name rules.';
-    const fix = (await whyTextIsDropped(store)) ?? 'Set OTEL_LOG_TOOL_DETAILS=1. Secrets in commands are masked before they are stored.';
+    const fix =
+      (await whyTextIsDropped(store)) ??
+      'Set OTEL_LOG_TOOL_DETAILS=1. Secrets in commands are masked before they are stored.';
     findings.push({ code: 'no_command_text', level: 'note', message, fix });
   }
   return findings;

@@ -16,7 +16,7 @@ import { counted, formatDuration, formatTime } from '../words/formats.ts';
 import { callHref, OpenCall } from './call-dialog.tsx';
 import { CallName, CallResult } from './call-parts.tsx';
 
-const DETAILS = ['purpose', 'user', 'repository'] as const;
+const DETAILS = ['user', 'repository'] as const;
 
 interface Props {
   /** By default, the count of its calls where they fit on one page. */

@@ -11,22 +11,25 @@ import { paramsOf, type Scope } from '../place/scope.ts';
 import { MEASURES, type Measure } from '../words/measures.ts';
 import { useBucketHref } from './use-calls-href.ts';
 
-const CHOICES = { wait: MEASURES.wait, prompts: MEASURES.prompts, calls: MEASURES.calls };
+const { wait, prompts, calls } = MEASURES;
 
 interface Props {
   readonly title: string;
   readonly scope: Scope;
   readonly by: Dimension;
+  /** Without it, the chart opens on calls. */
+  readonly hasTimeLost: boolean;
   hrefOf?(name: string): string;
 }
 
-export function CallsOverTime({ title, scope, by, hrefOf }: Props) {
-  const measure: Measure = CHOICES[useChoice('chart', CHOICES)];
+export function CallsOverTime({ title, scope, by, hasTimeLost, hrefOf }: Props) {
+  const choices = hasTimeLost ? { wait, prompts, calls } : { calls, prompts, wait };
+  const measure: Measure = choices[useChoice('chart', choices)];
   const bucketHref = useBucketHref(measure);
   const { interval, bucketsOf } = useTimescale(scope);
   const stats = useAnswer('/stats', { ...paramsOf(scope), group_by: by, interval });
   return (
-    <Panel title={title} note={`By ${interval}`} actions={<Choice label="Measure" option="chart" choices={CHOICES} />}>
+    <Panel title={title} note={`By ${interval}`} actions={<Choice label="Measure" option="chart" choices={choices} />}>
       <Loaded asking={stats} isQuiet>
         {({ rows }) => (
           <ColumnChart

@@ -19,7 +19,7 @@ export function Figure({ label, meaning, value, format, href, isCurrent, trend, 
     <a class="figure" href={value === null ? undefined : href} title={meaning} aria-current={isCurrent}>
       <span class="figure-label">{label}</span>
       <b class={value === null ? 'unknown' : undefined}>{value === null ? 'unknown' : format(value)}</b>
-      {trend && <Sparkline values={trend} />}
+      {trend && value !== null && <Sparkline values={trend} />}
       <span class="figure-remark">{children}</span>
     </a>
   );

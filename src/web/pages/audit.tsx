@@ -25,7 +25,7 @@ export function Audit() {
   const [place, { status, has }] = [usePlace(), useService()];
   const params = paramsOf(place);
   // Where no event has ever arrived, the lack of these proves nothing.
-  const hasEvents = status?.rows.some(({ signal }) => signal === 'logs');
+  const hasEvents = status?.rows.some(({ signal, name }) => signal === 'logs' && !name.startsWith('transcript.'));
   const modes = useAnswer('/stats', { ...paramsOf(narrow(place, LOCAL)), group_by: 'permission_mode' }).answer;
   const changes = useAnswer('/events', { ...params, ...MODE_CHANGES, group_by: 'to_mode' }).answer;
   const people = useAnswer('/events', {
@@ -43,14 +43,10 @@ export function Audit() {
     bypass: tab(
       'Calls in bypass mode',
       BypassCalls,
-      total && (total.calls > 0 && callsIn(null) === total.calls ? null : callsIn(BYPASS_MODE)),
+      total && (callsIn(BYPASS_MODE) || (callsIn(null) > 0 ? null : 0)),
       callsIn(null) > 0 && `The mode of ${counted(callsIn(null), 'call')} is unknown.`,
     ),
-    blocks: tab(
-      'Blocked calls',
-      Blocks,
-      total && (total.calls > 0 && total.blocked_rate === null ? null : total.blocked),
-    ),
+    blocks: tab('Blocked calls', Blocks, total && (total.blocked || (total.prompt_unknown > 0 ? null : 0))),
     // Transcripts have neither.
     ...(has('telemetry') && {
       changes: tab('Mode changes', ModeChanges, changes && (changes.total?.count || (hasEvents ? 0 : null))),

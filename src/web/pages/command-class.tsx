@@ -42,7 +42,7 @@ export function CommandClass({ id }: { id: string }) {
             <CallFigures scope={scope} stats={{ total, ...compared }} />
             <div class="columns">
               <Spreads scope={scope} total={total} />
-              <CallsOverTime title="Over time" scope={scope} by={by} />
+              <CallsOverTime title="Over time" scope={scope} by={by} hasTimeLost={!!total.lost_ms} />
             </div>
             {mayUse('bash_argv0') && <Breakdown title="Programs" scope={scope} by="bash_argv0" measures={COLUMNS} />}
             {varies('purpose') && <Breakdown title="Purposes" scope={scope} by="purpose" measures={COLUMNS} />}

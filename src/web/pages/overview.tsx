@@ -7,7 +7,7 @@ import { CallsOverTime } from '../calls/calls-over-time.tsx';
 import { WhoDecided } from '../calls/who-decided.tsx';
 import { BarList } from '../charts/bar-list.tsx';
 import { colourOf } from '../charts/colours.ts';
-import { Empty, Loaded } from '../components/loaded.tsx';
+import { Loaded } from '../components/loaded.tsx';
 import { ColouredName } from '../components/name.tsx';
 import { NothingHere } from '../components/nothing-here.tsx';
 import { Panel } from '../components/panel.tsx';
@@ -63,7 +63,7 @@ export function Overview() {
               <Headline {...answer} />
               <CallFigures scope={bash} stats={answer} />
               <div class="columns">
-                <LongestWaits {...answer} />
+                {answer.total.prompts > 0 && <LongestWaits {...answer} />}
                 {varies('purpose') && (
                   <Breakdown
                     title="Purposes"
@@ -80,6 +80,7 @@ export function Overview() {
                   title="Classes over time"
                   scope={bash}
                   by={CLASS}
+                  hasTimeLost={!!answer.total.lost_ms}
                   hrefOf={(name) => classHref(place, name)}
                 />
                 <WhoDecided scope={bash} />
@@ -146,7 +147,7 @@ function LongestWaits({ rows }: Classes) {
     }));
   return (
     <Panel title="Where the time goes" note="Time lost at Bash prompts, by class">
-      {bars.length > 0 ? <BarList bars={bars} format={formatDuration} /> : <Empty>No prompts are known.</Empty>}
+      <BarList bars={bars} format={formatDuration} />
     </Panel>
   );
 }

@@ -26,9 +26,9 @@ const COLUMNS: Column<RowOf<'/status'>>[] = [
 ];
 
 export function Status() {
-  const { watching: status, access, has } = useService();
+  const { watching: status, access } = useService();
   const isLimited = access.limited;
-  const isOfTranscripts = !has('telemetry') && !status.answer?.last_received && !!status.answer?.calls;
+  const isOfTranscripts = status.answer?.findings.some(({ code }) => code === 'only_transcripts');
   return (
     <Loaded asking={status}>
       {(answer) => (
@@ -53,13 +53,7 @@ export function Status() {
               order={{ option: 'sort', byDefault: '-count' }}
             />
           )}
-          {isOfTranscripts ? (
-            <p class="muted">
-              All calls come from transcripts. To collect them as they happen, run <code>toolscope setup</code>.
-            </p>
-          ) : (
-            <ClientSettings />
-          )}
+          {!isOfTranscripts && <ClientSettings />}
         </>
       )}
     </Loaded>
