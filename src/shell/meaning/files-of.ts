@@ -101,7 +101,8 @@ export function filesWritten(step: Step): readonly string[] {
   if (COPIERS.has(name) || MOVERS.has(name)) {
     const target = operands.at(-1) ?? '';
     const copy = inside(target, programName(operands[0] ?? ''));
-    files.push(target, copy, ...(target === '.' ? [inside(copy, 'settings.json')] : []));
+    const folder = target === '.' ? copy : /\/[.*]?$/.test(operands[0] ?? '') && target;
+    files.push(target, copy, ...(folder ? [inside(folder, 'settings.json')] : []));
   }
   if (DOWNLOADERS.has(name)) files.push(...valuesOf(args, /^(?:-[a-z]*o|--output|--output-document|-outfile)$/i));
   const code = inlineCode(step);

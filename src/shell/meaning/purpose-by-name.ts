@@ -38,6 +38,7 @@ export function purposeByName(step: Step): Purpose | undefined {
 /** The first word that says anything decides: `build:test` is a build. Only `run` gives way, as in `run-tests`. */
 function ofName(name: string): Purpose | undefined {
   const words = name.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase();
+  if (/(?:docker|image)s?.?push|push.?(?:docker|image)/.test(words)) return 'deploy';
   const found = words.split(/[^a-z\d]+/).flatMap((word) => TASK_WORDS.find(([, each]) => each.test(word))?.[0] ?? []);
   // In `release-notes` and `publishToMavenLocal` nothing leaves the machine.
   if (found[0] === 'deploy' && /local|notes|check|dry|plan/.test(words)) return 'run';
@@ -48,7 +49,8 @@ function ofTasks(runner: string, operands: readonly string[]): Purpose | undefin
   const words = operands.filter((each) => !each.includes('=')).slice(operands[0] === 'workspace' ? 2 : 0);
   const first = words.findIndex((word) => !/^(?:run|run-script|run-many|affected|task|workspaces|foreach)$/.test(word));
   // A subcommand of its own, such as `npm install`, is no task.
-  if (first < 0 || entriesAlong([runner, words[0] as string])[1]?.some(({ purpose }) => purpose)) return undefined;
+  const ofSubcommands = entriesAlong([runner, ...words.slice(0, 2)]).slice(1);
+  if (first < 0 || ofSubcommands.flat().some(({ purpose }) => purpose)) return undefined;
   const isBuildTool = TASK_RUNNERS.get(runner) === 'build';
   const tasks = words.slice(first, isBuildTool || runner === 'fastlane' ? undefined : first + 1);
   const purposes = tasks.flatMap((task) => {

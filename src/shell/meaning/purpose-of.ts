@@ -44,7 +44,7 @@ export function mainStep(purposes: ReadonlyMap<Step, Purpose>): Step | undefined
 function rankOf({ name, program, startedBy }: Step, purpose: Purpose, highest: number): number {
   const isWriting = purpose === 'edit' && PRINTERS.has(name);
   if (program.substituted || ((name === '' || PRELUDES.has(name)) && !isWriting)) return purpose === 'other' ? 0 : 0.5;
-  if (startedBy?.name === 'xargs') return RANKS[purpose] + 0.5;
+  if (startedBy?.name === 'xargs' && startedBy.startedBy?.name !== 'ssh') return RANKS[purpose] + 0.5;
   // What follows real work in a pipe only filters its output, and what `ssh` starts runs elsewhere.
   const isFilter = program.pipedFrom !== undefined && highest > RANKS.read && purpose !== 'deploy';
   return isFilter || /^(?:ssh|gcloud)$/.test(startedBy?.name ?? '') ? 0 : RANKS[purpose];

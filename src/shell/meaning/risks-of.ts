@@ -1,5 +1,5 @@
 import type { Risk } from '../programs/entry.ts';
-import { ONLY_TELLS, SKIPPING_OPTION, SKIPPING_VARIABLE } from '../programs/risk-rows.ts';
+import { ONLY_TELLS, SHOWING_SECRET, SKIPPING_OPTION, SKIPPING_VARIABLE } from '../programs/risk-rows.ts';
 import { wordsOf } from '../words-of.ts';
 import { filesRead, filesWritten, REMOVERS, SEARCHERS } from './files-of.ts';
 import { purposeByName } from './purpose-by-name.ts';
@@ -16,8 +16,10 @@ export function risksOf(steps: readonly Step[]): Risk[] {
     if (setsSkippingVariable(step)) risks.add('skips_checks');
     if (ONLY_TELLS.test(step.shown) && !step.isLauncher) continue;
     for (const entry of [...step.entries, ...ownEntries(step)]) for (const risk of entry.risks ?? []) risks.add(risk);
-    if (hasSkippingOption(step)) risks.add('skips_checks');
+    if (isGiven(step, SKIPPING_OPTION)) risks.add('skips_checks');
+    if (isGiven(step, SHOWING_SECRET)) risks.add('reads_secrets');
     if (isNamedForDeploying(step)) risks.add('publishes');
+    if (UNVERIFIED_CODE.test(inlineCode(step))) risks.add('skips_checks');
     if (removesInBulk(step)) risks.add('deletes');
     if (filesRead(step).map(inFolder).some(holdsSecrets)) risks.add('reads_secrets');
     const written = filesWritten(step).map(inFolder);
@@ -36,8 +38,8 @@ const setsSkippingVariable = ({ name, operands, program }: Step) =>
   (name === 'env' && operands.some((operand) => SKIPPING_VARIABLE.test(operand)));
 
 /** To a program that searches or prints, it is only text. */
-const hasSkippingOption = ({ name, shown, operands, isLauncher }: Step) =>
-  SKIPPING_OPTION.test(shown) &&
+const isGiven = ({ name, shown, operands, isLauncher }: Step, words: RegExp) =>
+  words.test(shown) &&
   !isLauncher &&
   !SEARCHERS.has(name) &&
   !/^(?:echo|printf|find|select-string|write-\w+|git (?:grep|log))\b/.test(`${name} ${operands[0]}`);
@@ -51,10 +53,11 @@ function isNamedForDeploying(step: Step): boolean {
   return !(/^(?:make|bash|sh|node|ruby)$/.test(step.name) && / (?:-n|--check) /.test(step.shown));
 }
 
+const UNVERIFIED_CODE = /\bverify ?= ?False\b|_create_unverified_context|rejectUnauthorized: ?false/;
 const REPEATERS = wordsOf('xargs parallel find fd');
 const MANY_FILES = 10;
 const REMOVING_CODE =
-  /\brmtree\b ?\(|\b(?:rm|rmdir|unlink)(?:Sync)?\(.{0,200}recursive|\brm_rf?\b|(?:remove|unlink)\(.{0,200}(?:glob|listdir|iterdir)|(?:glob|readdir).{0,200}(?:remove|unlink(?:Sync)?)\(/s;
+  /\b(?:rmtree|remove_tree|remove_dir|emptyDirSync|rimrafSync)\b ?\(|\bunlink glob|\b(?:rm|rmdir|unlink)(?:Sync)?\(.{0,200}recursive|\brm_rf?\b|(?:remove|unlink)\(.{0,200}(?:glob|listdir|iterdir)|(?:glob|readdir|listdir|iterdir|walk).{0,200}(?:remove|unlink(?:Sync)?)\(/s;
 
 function removesInBulk(step: Step): boolean {
   const { name, operands, program } = step;

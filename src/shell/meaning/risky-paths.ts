@@ -13,9 +13,11 @@ const SECRET_FILE = new RegExp(
     String.raw`\.(?:aws|gem|cargo)/credentials|\.kube/config|\.docker/config\.json|gh/hosts\.yml|\.m2/settings\.xml|\.secrets?`,
     String.raw`[\w-]*service[_-]?account[\w-]*\.json|[\w-]+[_-]key\.json|etc/g?shadow|proc/[^/]+/environ|run/secrets/.+`,
     String.raw`\.?secrets/[^/.]+(?:\.(?:txt|json|ya?ml))?|(?:\.|[\w-]+[_-])?(?:token|api_?key|password)\.txt|\.[\w-]*token`,
-    String.raw`\.[\w-]+/(?:[\w.-]+/)*(?:token|credentials|auth\.json|access_tokens\.db)|composer/auth\.json|(?:[\w-]+[_-])?token\.json|[\w-]*adminsdk[\w-]*\.json|wpa_supplicant\.conf`,
+    String.raw`\.[\w-]+/(?:[\w.-]+/)*(?:token|credentials|secrets|auth\.json|access_tokens\.db)|composer/auth\.json|(?:[\w-]+[_-])?token\.json|[\w-]*adminsdk[\w-]*\.json|wpa_supplicant\.conf`,
     String.raw`\.aws/(?:sso|cli)/cache/.+|\.azure/.*token.*|rclone\.conf|kaggle\.json|\.(?:databrickscfg|boto|dockercfg|authinfo|pgservice\.conf)`,
     String.raw`\.?(?:[\w-]+[_-])?(?:private[_-]?key|vault[_-]?pass(?:word)?|api[_-]key)(?:\.txt)?|\.[\w-]*(?:password|secret|key)s?`,
+    String.raw`\.(?:yarnrc\.yml|pip/pip\.conf|bundle/config|oci/config|snowsql/config|dbt/profiles\.yml|fly/config\.yml|wrangler/config/.+|modal\.toml|msmtprc|fetchmailrc|smbcredentials|passwd-s3fs|google_authenticator|erlang\.cookie|password-store/.+)`,
+    String.raw`(?:gcloud|doctl|hcloud|glab-cli|stripe|ngrok|containers)/(?:legacy_credentials/.+|config\.(?:ya?ml|toml)|cli\.toml|ngrok\.yml|auth\.json)|\.config/hub|local\.settings\.json|logins\.json|key[34]\.db|Login Data|[^/]+\.(?:keychain(?:-db)?|ovpn|agekey|secret)|wallet\.dat|mnemonic(?:\.txt)?|solana/id\.json|server/(?:node-)?token|initialAdminPassword`,
   ].join('|')})$`,
   'i',
 );

@@ -16,6 +16,7 @@ const isDownload = (step: Step) =>
 export function runsDownload(steps: readonly Step[]): boolean {
   const downloads = steps.filter(isDownload);
   return (
+    (steps.some(({ name }) => name === 'invoke-expression') && downloads.some(({ name }) => name === 'new-object')) ||
     steps.some((step) => isFetchedPackage(step) || FETCHES_AND_RUNS.test(inlineCode(step))) ||
     runsFetchedFolder(steps, downloads[0]) ||
     (downloads.length > 0 && runsFetchedFile(steps, downloads))

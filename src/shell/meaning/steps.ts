@@ -72,7 +72,7 @@ const LAUNCHERS = new Map(
     0: `sudo, doas, pkexec, gsudo, run0, runuser, env, time, nice, ionice, nohup, setsid, stdbuf, command, builtin, noglob, exec, watch,
       xargs, parallel, caffeinate, xvfb-run, cross-env, dotenv, nyc, c8, shx, npx, bunx, uvx, npm exec, pnpm exec, pnpm dlx, yarn exec,
       yarn dlx, bun x, uv run, uv tool run, pipx run, poetry run, pipenv run, pdm run, conda run, mamba run, micromamba run,
-      bundle exec, coverage run, adb shell, wsl, sshpass, strace, ltrace, valgrind, unbuffer, chronic, busybox, xcrun, proxychains, mpirun,
+      bundle exec, coverage run, hardhat run, perf record, perf stat, adb shell, wsl, sshpass, strace, ltrace, valgrind, unbuffer, chronic, busybox, xcrun, proxychains, mpirun,
       mpiexec, srun, systemd-run, env-cmd, fvm, sail, ddev, ddev exec, composer exec, pixi run, rye run, railway run, asdf exec, rbenv exec, pyenv exec`,
     1: `timeout, gtimeout, flock, taskset, aws-vault exec, docker exec, docker run, docker compose exec, docker compose run,
       podman exec, podman run, podman compose exec, docker container exec, kubectl exec, oc exec, oc rsh, lxc exec, multipass exec, gosu, su-exec,
@@ -92,10 +92,12 @@ export function stepsOf(programs: readonly Program[]): Step[] {
     if (depth > MOST_LAUNCHERS || steps.length >= MOST_STEPS) return;
     const { step, places } = stepOf(program, words, startedBy);
     steps.push(step);
-    const line = lineRunBy(step, places);
+    const line = lineRunBy(step, places) ?? linesInCode(inlineCode(step));
     const inner = line === undefined ? wordsRunBy(step, places) : undefined;
     step.isLauncher =
-      (line !== undefined || inner !== undefined) && !/^(?:ssh|find|fd|gcloud|ansible)$/.test(step.name);
+      (line !== undefined || inner !== undefined) &&
+      !/^(?:ssh|find|fd|gcloud|ansible)$/.test(step.name) &&
+      !inlineCode(step);
     if (inner) add(program, inner, step, depth + 1);
     // Lines within lines would be read once for each one around them.
     if (line === undefined || line.length > unread) return;
@@ -195,15 +197,27 @@ function lineRunBy({ name, args, program }: Step, places: readonly number[]): st
   else if (name === 'vagrant' || name === 'nix-shell') line = after(/^(?:-c|--run)$/)?.[0];
   else if (name === 'gcloud' || name === 'fly' || name === 'flyctl')
     line =
-      after(/^(?:--command|-C)$/)?.[0] ?? args.find((arg) => arg.startsWith('--command='))?.slice('--command='.length);
+      after(/^(?:--command|-C|--)$/)?.[0] ??
+      args.find((arg) => arg.startsWith('--command='))?.slice('--command='.length);
   else if (name === 'ansible') line = after(/^(?:-a|--args)$/)?.[0];
   else if (name === 'tmux' || name === 'watch' || name === 'parallel' || name === 'adb')
     line = args.find((arg) => arg.includes(' '));
   else if (name === 'eval') line = args.join(' ');
   else if (name === 'ssh') line = places[1] === undefined ? undefined : args.slice(places[1]).join(' ');
+  else if (name === 'concurrently') line = args.filter((arg) => arg.includes(' ')).join('\n');
+  else if (name === 'osascript') line = /do shell script "(.*?)"/.exec(args.join(' '))?.[1];
   else return undefined;
   if (line !== undefined || !runsItsInput([name, ...args])) return line;
   return documentOf(program);
+}
+
+const STARTS_COMMAND = /\b(?:system|popen|execSync|subprocess\.\w+)\(\s*(?:f?(['"`])(.{1,500}?)\1|\[([^\]]{1,500})\])/g;
+
+/** The commands that code starts, where they are spelt out in it. */
+function linesInCode(code: string): string | undefined {
+  if (code === '') return undefined;
+  const lines = [...code.matchAll(STARTS_COMMAND)].map(([, , line, words]) => line ?? words?.replaceAll(',', ' '));
+  return lines.join('\n') || undefined;
 }
 
 /** The input that the line itself gives a program. */

@@ -24,9 +24,6 @@ export const PURPOSE_ROWS: readonly Row[] = [
   is('install', 'dpkg|rpm', / -[iU]/),
   is('install', 'yarn|bundle', /^(?: -\S+)* $/),
   is('network', 'gcloud|az', / (?:list|describe|show) /),
-  is('deploy', 'gcloud|az', / (?:deploy|up|config-zip|update-traffic) /),
-  is('deploy', 'docker build|buildx', / --push /),
-  is('deploy', 'nixos-rebuild', / --target-host /),
   is('network', 'rsync', / \S+:/),
   is(
     'test',
@@ -42,7 +39,7 @@ export const PURPOSE_ROWS: readonly Row[] = [
     pdflatex|xelatex|latexmk|sphinx-build|pyinstaller|wasm-pack|maturin|hugo|nvcc|gfortran|mkdocs|scons|typst|doxygen,
     go|cargo|dotnet|swift|flutter|zig|stack|cabal|dune|nix|uv|poetry|hatch|pdm|gem|vite|next|nuxt|astro|ng|jekyll|packer|sam|forge build,
     docker|podman build|buildx, docker|podman compose build, go|prisma|buf generate, cargo doc|check, mix|dart|deno compile,
-    dotnet publish|pack|clean, cargo|go|flutter clean, ${NODE} pack, helm package|template, cdk synth`,
+    dotnet publish|pack|clean, cargo|go|flutter clean, ${NODE} pack, helm package|template, cdk synth, mix release, quarto render, pandoc`,
   ),
   is(
     'lint',
@@ -88,20 +85,16 @@ export const PURPOSE_ROWS: readonly Row[] = [
     `python|py|node|deno|tsx|ts-node|ruby|perl|php|lua|java|Rscript|julia|elixir|scala|swift|bash|sh|zsh|pwsh|powershell|start-process,
     nodemon|pm2|vite|next|nuxt|astro|expo|serve|http-server|uvicorn|gunicorn|flask|streamlit|celery|jupyter|http.server|alembic|prisma|knex|dbt,
     go|cargo|dotnet|flutter|dart|bazel|stack|cabal|zig|nix|act run, ${NODE} create, dotnet ef|watch, hugo|jekyll|mkdocs|ng|webpack serve|server, wrangler|vercel|netlify dev,
-    docker|podman run|start|restart|exec, docker|podman compose up|run|start|restart|exec, kubectl exec|run`,
+    docker|podman run|start|restart|exec, docker|podman compose up|run|start|restart|exec, kubectl exec|run, torchrun|spark-submit|sbatch|papermill|ollama|accelerate`,
   ),
   is(
     'deploy',
-    `terraform|tofu|terragrunt|pulumi|cdk|ansible-playbook|vercel|kamal|cap|goreleaser|semantic-release|gh-pages|release-it|np|helmfile|azd|cdktf|surge, flux reconcile, docker stack deploy, mkdocs gh-deploy, nomad job, hf|huggingface-cli upload,
-    kubectl|oc apply|create|delete|patch|replace|scale|rollout|set|diff, helm install|upgrade|uninstall|rollback|push,
-    ${NODE}|cargo|poetry|uv|hatch|flit|maturin|lerna|changeset|vsce|deno publish, twine upload, docker|podman|gem|nuget push, dotnet nuget push, mix hex.publish,
-    flutter|dart pub publish, fly|flyctl|netlify|wrangler|firebase|serverless|sls|sam|eb deploy, wrangler pages deploy, railway up, skaffold run, eas submit|update,
-    gh release create|upload, gcloud app|run|functions deploy, aws cloudformation deploy|create-stack|update-stack, aws lambda update-function-code,
-    aws ecs update-service, az webapp up|deploy, az deployment, argocd app sync`,
+    `terraform|tofu|terragrunt|pulumi|cdk|ansible-playbook|vercel|kamal|cap|goreleaser|helmfile|azd|cdktf, nomad job, az deployment, kubectl|oc rollout|diff, helm diff`,
   ),
   is(
     'network',
     `curl|wget|http|https|xh|grpcurl|ssh|scp|sftp|ftp|nc|ncat|telnet|ping|dig|nslookup|host|traceroute|mtr|whois|nmap|rclone|s3cmd|azcopy|doctl|aws|gcloud|gsutil|az,
+    heroku|fly|flyctl|vault|bq, vercel|netlify env|logs|ls,
     openssl s_client, kubectl port-forward, invoke-webrequest|invoke-restmethod|test-connection|test-netconnection|resolve-dnsname`,
   ),
 ];

@@ -1,4 +1,5 @@
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
+import { DEPLOY_ROWS } from './deploy-rows.ts';
 import type { Entry, Purpose, Risk, Row } from './entry.ts';
 import { FAMILY_ROWS } from './family-rows.ts';
 import { PURPOSE_ROWS } from './purpose-rows.ts';
@@ -37,7 +38,7 @@ function tableOf(own: OwnPrograms): Branch {
       command,
     ],
   );
-  for (const [entry, commands] of [...ownRows, ...PURPOSE_ROWS, ...RISK_ROWS, ...FAMILY_ROWS]) {
+  for (const [entry, commands] of [...ownRows, ...DEPLOY_ROWS, ...PURPOSE_ROWS, ...RISK_ROWS, ...FAMILY_ROWS]) {
     for (const command of commands.split(',')) add(root, entry, command.trim().split(/\s+/));
   }
   return root;
