@@ -42,7 +42,7 @@ function score(name) {
 // docs/commands.md has the figures of `unseen`. SHOW_SCORE=unseen prints them, with each mistake.
 test.each([
   ['seen', [2, 1, 1, 55]],
-  ['unseen', [25, 1, 1, 49]],
+  ['unseen', [12, 0, 2, 24]],
 ])('the mistakes on the %s commands are at most %j', (name, most) => {
   const mistakes = Object.entries(score(name));
   for (const [what, { of, lines }] of process.env.SHOW_SCORE === name ? mistakes : [])
