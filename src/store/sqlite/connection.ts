@@ -7,6 +7,7 @@ import { Deadline } from '../deadline.ts';
 import { FAULTS } from '../faults.ts';
 import { Database } from './driver.ts';
 import type { Tables } from './format/tables.ts';
+import { textKey } from './format/text-key.ts';
 
 /** How long a statement waits for another process's lock. Exporters give up after 10 s. */
 const BUSY_TIMEOUT_MS = 2000;
@@ -38,6 +39,7 @@ export class Connection {
 
   constructor(file: string, readonly: boolean) {
     this.db = new Database(file, { readonly, timeout: BUSY_TIMEOUT_MS });
+    this.db.function('text_key', textKey as (...texts: unknown[]) => number);
     this.kysely = new Kysely({ dialect: new SqliteDialect({ database: this.db }) });
   }
 

@@ -3,41 +3,13 @@ import { dirname } from 'node:path';
 import { Migrator } from 'kysely';
 import { MIGRATIONS } from '../../../migrations/sqlite/index.ts';
 import type { JoinSettings } from '../../calls/call.ts';
-import { type FieldName, SHOWN_NAMES, TRAIT_NAMES, type TraitName } from '../../calls/fields.ts';
-import { teamSql } from '../../calls/person.ts';
-import { USAGE_AMOUNTS } from '../../calls/usage.ts';
 import { invalid } from '../../runtime/problem.ts';
 import { Connection, explain } from './connection.ts';
-import { TOOL_USE_ID } from './reading/conditions.ts';
+import { VIEWS } from './views.ts';
 
 /** "tscp", in the file's header. */
 const APPLICATION_ID = 0x74736370;
 const FORMAT = Object.keys(MIGRATIONS).length;
-
-const inView = (name: FieldName) => `${TRAIT_NAMES.includes(name as TraitName) ? 't' : 'c'}.${name}`;
-
-/** The team of the row of `origins` that goes by this name. */
-export const teamOf = (origin: string): string =>
-  teamSql(
-    `(SELECT team FROM roster WHERE roster.user = ${origin}.user)`,
-    (key) => `json_extract(${origin}.resource, '$."${key}"')`,
-  );
-
-const timeAs = (name: string, column: string) =>
-  `strftime('%Y-%m-%dT%H:%M:%fZ', ${column} / 1000.0, 'unixepoch') AS ${name}, ${column} AS ${name}_ms`;
-const ORIGIN = `o.user, ${teamOf('o')} AS team, o.repository, o.entrypoint, o.version, o.service, o.resource`;
-
-/** Public and stable: docs/sql.md. They use nothing that the stock sqlite3 shell lacks. */
-const VIEWS = {
-  tool_calls: `SELECT ${timeAs('time', 'c.time')}, s.session_id, ${TOOL_USE_ID} AS tool_use_id,
-      ${SHOWN_NAMES.map(inView).join(', ')}, ${ORIGIN}
-    FROM calls c JOIN traits t ON t.id = c.traits JOIN origins o ON o.id = c.origin LEFT JOIN sessions s ON s.id = c.session`,
-  model_usage: `SELECT ${timeAs('time', 'u.time')}, s.session_id, CASE WHEN key NOT GLOB '#*' THEN key END AS request_id,
-      m.model, agent_id, is_request > 0 AS requests, ${USAGE_AMOUNTS}, ${ORIGIN}
-    FROM usage u JOIN models m ON m.id = u.model JOIN origins o ON o.id = u.origin LEFT JOIN sessions s ON s.id = u.session`,
-  client_sessions: `SELECT session_id, ${timeAs('start_time', 'first_time')}, ${timeAs('end_time', 'last_time')}, ${ORIGIN}
-    FROM sessions s JOIN origins o ON o.id = s.origin`,
-};
 
 /** The format of a database of ours, or 0 for an empty file. Only reads. */
 function formatOf({ db }: Connection, file: string): number {
@@ -115,6 +87,7 @@ async function migrate(connection: Connection, settings: JoinSettings): Promise<
   if (error) throw error;
   for (const setting of Object.entries(settings))
     db.prepare('INSERT OR IGNORE INTO settings VALUES (?, ?)').run(setting);
-  for (const [name, select] of Object.entries(VIEWS)) db.exec(`DROP VIEW IF EXISTS ${name}; CREATE VIEW ${name} AS ${select}`);
+  for (const [name, select] of Object.entries(VIEWS))
+    db.exec(`DROP VIEW IF EXISTS ${name}; CREATE VIEW ${name} AS ${select}`);
   db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT}; COMMIT`);
 }

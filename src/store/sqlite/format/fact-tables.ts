@@ -23,15 +23,18 @@ export const FACT_TABLES = {
 
 export type FactTable = keyof typeof FACT_TABLES;
 
-/** The columns that a scan reads, in order. */
-export const columnsOf = (facts: FactTable) => [
+/** The columns that a scan reads, in order. Only calls have the last two, which lead to their texts. */
+export const columnsOf = (facts: FactTable, withTexts: boolean) => [
   'time',
   'origin',
   FACT_TABLES[facts].kind,
   ...FACT_TABLES[facts].figures,
+  ...(withTexts ? ['id', 'text'] : []),
 ];
 
 export const TIME = 0;
 export const ORIGIN = 1;
 export const KIND = 2;
 export const FIGURES = 3;
+export const ID = FIGURES + SUMMED_FIELDS.length;
+export const TEXT = ID + 1;

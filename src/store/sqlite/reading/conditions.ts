@@ -1,8 +1,9 @@
 import { type RawBuilder, sql } from 'kysely';
 import { type Dimension, isOfOrigin, listBehind, RESOURCE_PREFIX } from '../../../calls/dimensions.ts';
+import { teamSql } from '../../../calls/person.ts';
 import type { Filter, Selection } from '../../contract.ts';
 import { FACT_TABLES, type FactTable } from '../format/fact-tables.ts';
-import { teamOf } from '../open-database.ts';
+import { TEXT_KEY_SQL } from '../format/text-key.ts';
 
 type Sql = RawBuilder<unknown>;
 
@@ -18,6 +19,13 @@ export function placeOf(facts: FactTable, dimension: Dimension): Place {
 export const TOOL_USE_ID =
   "CASE WHEN key NOT GLOB 'span:*' THEN substr(key, 1, instr(key || char(31), char(31)) - 1) END";
 
+/** The team of the row of `origins` that goes by this name. */
+export const teamOf = (origin: string): string =>
+  teamSql(
+    `(SELECT team FROM roster WHERE roster.user = ${origin}.user)`,
+    (key) => `json_extract(${origin}.resource, '$."${key}"')`,
+  );
+
 const resourceValue = (key: string) => sql`(resource ->> ${`$.${JSON.stringify(key)}`})`;
 
 /** A dimension's value, in a query on the table of its place. A fact table goes by the name `f`. */
@@ -28,6 +36,9 @@ export function valueSql(dimension: Dimension): Sql {
   if (dimension === 'tool_use_id') return sql.raw(TOOL_USE_ID);
   return sql.ref(listBehind(dimension) ?? dimension);
 }
+
+/** One of `columnsOf` a fact table. */
+export const columnSql = (name: string): Sql => (name === 'text' ? sql.raw(TEXT_KEY_SQL) : sql.ref(`f.${name}`));
 
 export const allOf = (conditions: readonly Sql[]): Sql =>
   conditions.length > 0 ? sql.join(conditions, sql` AND `) : sql`1`;

@@ -2,14 +2,16 @@ import { sql } from 'kysely';
 import type { Grouping, Range, Selection } from '../../contract.ts';
 import { QUERY_LIMITS } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
-import { type Groups, tooManyGroups } from '../../tallies/groups.ts';
-import { HOUR } from '../../tallies/time-buckets.ts';
+import { Groups, tooManyGroups } from '../../tallies/groups.ts';
+import { DAY, HOUR } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import { blockDecoder, type Columns, toColumns } from '../format/block.ts';
-import { columnsOf, FACT_TABLES, type FactTable, FIGURES, KIND, ORIGIN, TIME } from '../format/fact-tables.ts';
-import { allOf, conditionsAt, type Place, placeOf, rowConditions, valueSql } from './conditions.ts';
+import { columnsOf, FACT_TABLES, type FactTable, KIND, ORIGIN, TEXT, TIME } from '../format/fact-tables.ts';
+import { hasCommand } from '../format/text-key.ts';
+import { allOf, columnSql, conditionsAt, type Place, placeOf, rowConditions, valueSql } from './conditions.ts';
 
 const ROWS_AT_ONCE = 4096;
+const FIRST_CALL = 'SELECT min(time) FROM calls WHERE time >= ?';
 const BLOCK = 'SELECT body, columns FROM blocks WHERE facts = ? AND hour = ?';
 
 type Values = (string | null)[];
@@ -26,8 +28,29 @@ interface Slots {
 /** Adds one row to its group's tally. */
 export type AddRow<T> = (tally: T, columns: readonly Float64Array[], row: number, bits: number) => void;
 
-export function figureColumns(facts: FactTable) {
-  return columnsOf(facts).map((column) => sql.ref(`f.${column}`));
+/** Visits the selected calls as rows of numbers, in no order within a day, and pauses after each day. */
+export function* scanDays(
+  connection: Connection,
+  selection: Selection,
+  visit: (columns: readonly Float64Array[], row: number) => void,
+): Generator<void> {
+  const addRow: AddRow<boolean> = (_, columns, row) => visit(columns, row);
+  const scan = new FactScan(
+    connection,
+    'calls',
+    selection,
+    { by: [] },
+    new Groups(undefined, () => true),
+    addRow,
+    true,
+  );
+  const firstFrom = (time: number) => connection.row<[number | null]>(FIRST_CALL, time)?.[0] ?? selection.to;
+  for (let from = firstFrom(selection.from); from < selection.to; from = firstFrom(from)) {
+    const to = Math.min(selection.to, (Math.floor(from / DAY) + 1) * DAY);
+    scan.add({ from, to });
+    yield;
+    from = to;
+  }
 }
 
 /**
@@ -41,7 +64,8 @@ export class FactScan<T> {
   readonly #grouping: Grouping;
   readonly #groups: Groups<T>;
   readonly #addRow: AddRow<T>;
-  readonly #width: number;
+  readonly #columns: string[];
+  readonly #decode: ReturnType<typeof blockDecoder>;
   #slots: { origins: Slots | undefined; kinds: Slots } | undefined;
   readonly #rowValues: Values[] = [];
   /** The tallies of the time bucket at hand, by their slots. */
@@ -55,6 +79,7 @@ export class FactScan<T> {
     grouping: Grouping,
     groups: Groups<T>,
     addRow: AddRow<T>,
+    withTexts = selection.search === '',
   ) {
     this.#connection = connection;
     this.#facts = facts;
@@ -62,28 +87,31 @@ export class FactScan<T> {
     this.#grouping = grouping;
     this.#groups = groups;
     this.#addRow = addRow;
-    this.#width = FIGURES + FACT_TABLES[facts].figures.length;
+    this.#columns = columnsOf(facts, facts === 'calls' && withTexts);
+    this.#decode = blockDecoder(this.#columns);
   }
 
   /** Adds a part of the selection's range. */
   add(range: Range): void {
     if (range.from >= range.to) return;
-    if (this.#groupedAt('row').length > 0 || conditionsAt('row', this.#facts, this.#selection).length > 0) {
+    const { filters, search } = this.#selection;
+    if (search || this.#groupedAt('row').length > 0 || conditionsAt('row', this.#facts, { filters }).length > 0) {
       this.#addRows(range);
       return;
     }
     const hours = { facts: this.#facts, first: Math.floor(range.from / HOUR), last: Math.floor((range.to - 1) / HOUR) };
-    const decode = blockDecoder(columnsOf(this.#facts));
+    const addRowsOf = (hour: number) =>
+      this.#addRows({ from: Math.max(range.from, hour * HOUR), to: Math.min(range.to, (hour + 1) * HOUR) });
     const isFiltered = conditionsAt('origin', this.#facts, this.#selection).length > 0;
     const blocks = queryFile('sqlite/blocks', { ...hours, origins: isFiltered ? sql`origins` : sql`NULL` });
     for (const [hour, origins] of this.#connection.arrays<[number, Buffer | null]>(blocks)) {
       if (origins && !this.#selectsAny(origins)) continue;
       const [body, stored] = this.#connection.row(BLOCK, this.#facts, hour) as [Buffer, string];
-      this.#addColumns(decode(body, stored, hour * HOUR), range);
+      // Until the upgrade has made them again, format 1's blocks say nothing of texts.
+      if (this.#columns.includes('text') && !stored.includes('text')) addRowsOf(hour);
+      else this.#addColumns(this.#decode(body, stored, hour * HOUR), range);
     }
-    for (const [hour] of this.#connection.arrays<[number]>(queryFile('sqlite/stale-hours', hours))) {
-      this.#addRows({ from: Math.max(range.from, hour * HOUR), to: Math.min(range.to, (hour + 1) * HOUR) });
-    }
+    for (const [hour] of this.#connection.arrays<[number]>(queryFile('sqlite/stale-hours', hours))) addRowsOf(hour);
   }
 
   #lookedUp() {
@@ -104,24 +132,25 @@ export class FactScan<T> {
   #addRows(range: Range): void {
     const ids = this.#groupedAt('row').map(valueSql);
     const filters = this.#selection.filters.filter(({ dimension }) => placeOf(this.#facts, dimension) === 'row');
+    const width = this.#columns.length;
     const isByIds = ids.length > 0;
     const query = queryFile('sqlite/figures', {
-      columns: sql.join([...figureColumns(this.#facts), ...(isByIds ? [sql`json_array(${sql.join(ids)})`] : [])]),
+      columns: sql.join([...this.#columns.map(columnSql), ...(isByIds ? [sql`json_array(${sql.join(ids)})`] : [])]),
       facts: sql.table(this.#facts),
       where: allOf(rowConditions(this.#facts, { ...this.#selection, ...range, ...(isByIds ? {} : { filters }) })),
     });
     const slots = new Map<unknown, number>();
     let rows: unknown[][] = [];
     const flush = () => {
-      this.#addColumns(toColumns(rows, this.#width + Number(isByIds)), range);
+      this.#addColumns(toColumns(rows, width + Number(isByIds)), range);
       rows = [];
     };
     for (const row of this.#connection.iterate(query)) {
       if (isByIds) {
-        const json = row[this.#width] as string;
+        const json = row[width] as string;
         if (!slots.has(json)) slots.set(json, this.#rowValues.push(JSON.parse(json)) - 1);
         if (slots.size > QUERY_LIMITS.groups) throw tooManyGroups();
-        row[this.#width] = slots.get(json);
+        row[width] = slots.get(json);
       }
       if (rows.push(row) === ROWS_AT_ONCE) flush();
     }
@@ -134,7 +163,8 @@ export class FactScan<T> {
     const times = columns[TIME] as Float64Array;
     const originIds = columns[ORIGIN] as Float64Array;
     const kindIds = columns[KIND] as Float64Array;
-    const rowSlots = columns[this.#width];
+    const rowSlots = columns[this.#columns.length];
+    const texts = this.#selection.search === '' ? columns[TEXT] : undefined;
     const originCount = origins?.values.length ?? 1;
     const kindCount = kinds.values.length;
     for (let row = 0; row < length; row++) {
@@ -143,7 +173,7 @@ export class FactScan<T> {
       const kindId = kindIds[row] as number;
       const kind = (kinds.ofId[kindId] as number) - 1;
       const time = times[row] as number;
-      if (kind < 0 || time < from || time >= to) continue;
+      if (kind < 0 || time < from || time >= to || (texts && !hasCommand(texts[row] as number))) continue;
       if (time < this.#bucket.from || time >= this.#bucket.to) {
         this.#bucket = this.#groups.bucketAt(time);
         this.#tallies = new Map();

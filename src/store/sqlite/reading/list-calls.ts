@@ -5,8 +5,10 @@ import { blankRows } from '../../../runtime/blank-row.ts';
 import type { CallPage, Selection, StoredCall } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
 import type { Connection } from '../connection.ts';
+import { ID, TIME } from '../format/fact-tables.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import { allOf, rowConditions } from './conditions.ts';
+import { scanDays } from './fact-scan.ts';
 
 type Row = [time: number, origin: number, traits: number, key: string, session: string | null, ...details: unknown[]];
 
@@ -14,6 +16,8 @@ const details = sql.join(DETAIL_NAMES.map((name) => sql.ref(`f.${name}`)));
 const NO_CALL = blankRows(['time', 'origin', 'traits', 'key', 'session_id', 'team', ...DETAIL_NAMES])();
 
 const BATCH = 2000;
+
+const termsOf = (sort: CallPage['sort']) => [sql.ref(`f.${sort}`), sql`f.key`, sql`coalesce(s.session_id, '')`];
 
 export function listCalls(
   connection: Connection,
@@ -23,7 +27,7 @@ export function listCalls(
   page: CallPage,
 ): StoredCall[] {
   const { sort, descending, after, limit } = page;
-  const terms = [sql.ref(`f.${sort}`), sql`f.key`, sql`coalesce(s.session_id, '')`];
+  const terms = termsOf(sort);
   // Narrowing the range itself lets the index on time start at the cursor.
   const narrowed =
     after && sort === 'time'
@@ -41,44 +45,51 @@ export function listCalls(
   }
   if (after) where.push(sql`(+${sql.join(terms)}) ${sql.raw(descending ? '<' : '>')} (${sql.join(after)})`);
   const order = sql.join(terms.map((term) => (descending ? sql`${term} DESC` : term)));
-  return connection
-    .arrays<Row>(queryFile('sqlite/calls', { details, where: allOf(where), order, limit }))
-    .map((row) => {
-      const [time, originId, traits, key, session_id] = row;
-      const origin = lookups.origins.get(originId);
-      const call = {
-        ...NO_CALL,
-        time,
-        origin,
-        traits: lookups.traits.get(traits),
-        key,
-        session_id,
-        team: teamOf(origin),
-      };
-      DETAIL_NAMES.forEach((name, index) => {
-        if (row[5 + index] !== null) (call as Record<string, unknown>)[name] = row[5 + index];
-      });
-      return call as StoredCall;
-    });
+  return readCalls(connection, lookups, teamOf, { where: allOf(where), order, limit });
 }
 
+function readCalls(
+  connection: Connection,
+  lookups: Lookups,
+  teamOf: TeamOf,
+  which: Record<'where' | 'order' | 'limit', unknown>,
+) {
+  return connection.arrays<Row>(queryFile('sqlite/calls', { details, ...which })).map((row) => {
+    const [time, originId, traits, key, session_id] = row;
+    const origin = lookups.origins.get(originId);
+    const call = {
+      ...NO_CALL,
+      time,
+      origin,
+      traits: lookups.traits.get(traits),
+      key,
+      session_id,
+      team: teamOf(origin),
+    };
+    DETAIL_NAMES.forEach((name, index) => {
+      if (row[5 + index] !== null) (call as Record<string, unknown>)[name] = row[5 + index];
+    });
+    return call as StoredCall;
+  });
+}
+
+/** The blocks tell which calls are selected, and only those are read. */
 export function* scanCalls(
   connection: Connection,
   lookups: Lookups,
   teamOf: TeamOf,
   selection: Selection,
 ): Generator<StoredCall[]> {
-  let after: CallPage['after'];
-  for (;;) {
-    const calls = listCalls(connection, lookups, teamOf, selection, {
-      sort: 'time',
-      descending: false,
-      limit: BATCH,
-      after,
-    });
-    const last = calls.at(-1);
-    if (last) yield calls;
-    if (!last || calls.length < BATCH) return;
-    after = [last.time, last.key, last.session_id ?? ''];
+  const found: [time: number, id: number][] = [];
+  const days = scanDays(connection, selection, (columns, row) =>
+    found.push([columns[TIME]?.[row] as number, columns[ID]?.[row] as number]),
+  );
+  for (const _ of days) {
+    found.sort((a, b) => a[0] - b[0]);
+    while (found.length > 0) {
+      const ids = JSON.stringify(found.splice(0, BATCH).map(([, id]) => id));
+      const where = sql`f.id IN (SELECT value FROM json_each(${ids}))`;
+      yield readCalls(connection, lookups, teamOf, { where, order: sql.join(termsOf('time')), limit: BATCH });
+    }
   }
 }

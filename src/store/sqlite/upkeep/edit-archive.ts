@@ -26,7 +26,11 @@ export function chunksIn(connection: Connection, range: Range, where = sql`1`, i
 const FIRST_CHUNKS = 64;
 
 /** As `chunksIn`, but it lists the older chunks only for a reader who comes that far. */
-export function* newestChunks(connection: Connection, range: Range, only?: { signal?: Signal; names?: readonly string[] }) {
+export function* newestChunks(
+  connection: Connection,
+  range: Range,
+  only?: { signal?: Signal; names?: readonly string[] },
+) {
   const ofSignal = only?.signal ? sql`signal = ${only.signal}` : sql`1`;
   const where = only?.names ? sql`${ofSignal} AND name IN (${sql.join(only.names)}) AND packed IN (0, 1)` : ofSignal;
   const index = only?.signal && !only.names ? 'archive_by_time' : 'archive_by_name';

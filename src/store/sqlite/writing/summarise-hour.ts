@@ -5,8 +5,7 @@ import { DAY, HOUR } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import { encodeBlock, originsIn, toColumns } from '../format/block.ts';
 import { columnsOf, type FactTable } from '../format/fact-tables.ts';
-import { allOf, rowConditions } from '../reading/conditions.ts';
-import { figureColumns } from '../reading/fact-scan.ts';
+import { allOf, columnSql, rowConditions } from '../reading/conditions.ts';
 import { tallyDay } from '../reading/tally-calls.ts';
 
 /** A day with more tools and classes than this has no rollup: reading its blocks is as quick. */
@@ -16,10 +15,10 @@ const WEEK = 7;
 
 /** Makes a stale hour's block again from its rows; and the rollups that hold it, once none of their hours is stale. */
 export function summariseHour(connection: Connection, facts: FactTable, hour: number): void {
-  const columns = figureColumns(facts);
+  const columns = columnsOf(facts, facts === 'calls');
   const where = allOf(rowConditions(facts, { from: hour * HOUR, to: (hour + 1) * HOUR, filters: [] }));
   const rows = connection.arrays(
-    queryFile('sqlite/figures', { columns: sql.join(columns), facts: sql.table(facts), where }),
+    queryFile('sqlite/figures', { columns: sql.join(columns.map(columnSql)), facts: sql.table(facts), where }),
   );
   for (const table of ['stale_hours', 'blocks'] as const) {
     connection.change((db) => db.deleteFrom(table).where((eb) => eb.and({ facts, hour })));
@@ -29,7 +28,7 @@ export function summariseHour(connection: Connection, facts: FactTable, hour: nu
     const stored = {
       origins: originsIn(block),
       body: encodeBlock(block, hour * HOUR),
-      columns: columnsOf(facts).join(),
+      columns: columns.join(),
     };
     connection.change((db) => db.insertInto('blocks').values({ facts, hour, ...stored }));
   }
