@@ -63,7 +63,11 @@ const CAUSES = [
   ['exports_to_wrong_path', ({ post }) => post('/v1/traces/v1/traces', BODY), 'no path'],
   ['exports_to_wrong_path', ({ post }) => post('/', BODY, { 'content-type': 'application/x-protobuf' }), '/v1/traces'],
   ['grpc_to_http_port', ({ httpPort }) => clientOf(0, httpPort).grpc('logs', Buffer.alloc(0)), 'http/protobuf'],
-  ['only_metrics', ({ send }) => send(...recordedRequests('headless-2.1.358').filter((each) => each.resourceMetrics)), 'OTEL_LOGS_EXPORTER=otlp'],
+  [
+    'only_metrics',
+    ({ send }) => send(...recordedRequests('headless-2.1.358').filter((each) => each.resourceMetrics)),
+    'OTEL_LOGS_EXPORTER=otlp',
+  ],
   ['exports_interrupted', breakOff, 'slept'],
   ['exports_undecodable', ({ post }) => post('/v1/traces', BODY, { 'content-encoding': 'gzip' }), 'Content-Encoding'],
   ['exports_unsupported', ({ post }) => post('/v1/traces', BODY, { 'content-type': 'text/plain' }), 'http/protobuf'],
@@ -143,7 +147,9 @@ test('someone in the roster who has no email is found by the id that the advice 
   writeFileSync(roster, 'user,team\nann@example.com,payments\nbob,search\n');
   const service = await serve({ roster });
   await service.send(...whole(1));
-  expect(await findings(service)).toMatchObject([{ code: 'roster_silent', fix: expect.stringContaining('enduser.id=') }]);
+  expect(await findings(service)).toMatchObject([
+    { code: 'roster_silent', fix: expect.stringContaining('enduser.id=') },
+  ]);
   await service.send(...whole(2, { email: '', resource: { ...CLIENT, 'enduser.id': 'bob' } }));
   expect(await findings(service)).toEqual([]);
 });

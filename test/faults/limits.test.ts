@@ -143,7 +143,10 @@ test('invalid UTF-8, NaN and far clocks harm no other record', async () => {
 
   await service.send(traces([tool(900, { at: RECORD_LIMITS.earliest }), tool(901, { at: RECORD_LIMITS.latest - 1 })]));
   const hourly = async (range) => (await service.get(`/stats?interval=hour${range}`)).rows.map((row) => row.calls);
-  expect([await hourly(''), await hourly('&to=2200-01-01')]).toEqual([[1, 21], [1, 21, 1]]);
+  expect([await hourly(''), await hourly('&to=2200-01-01')]).toEqual([
+    [1, 21],
+    [1, 21, 1],
+  ]);
   expect((await service.get('/bash/classes?from=2026-11-01&to=2026-12-01')).total).toEqual(total);
   for (const route of ['/status', '/sessions', '/sessions/s1', '/events']) await service.get(route);
 });

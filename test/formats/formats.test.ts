@@ -9,7 +9,7 @@ import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
 import { rebuild } from '../support/with-store.ts';
 
-// Each file was written by the release that introduced its format: see make-database.js.
+// Each file was written by the release that introduced its format: see make-database.ts.
 const files = readdirSync(new URL('.', import.meta.url)).filter((name) => name.endsWith('.db'));
 
 const ANSWERS = {

@@ -84,7 +84,15 @@ test('retention leaves no row behind, and gives the space back while the service
   const filled = tables.filter((name) => file.prepare(`SELECT 1 FROM ${name}`).get());
   expect(file.prepare('SELECT kind FROM documents').pluck().all()).toEqual([PRIVACY_SETTINGS.kind]);
   file.close();
-  expect(filled.sort()).toEqual(['counters', 'documents', 'models', 'part_fields', 'sealed_days', 'settings', 'traits']);
+  expect(filled.sort()).toEqual([
+    'counters',
+    'documents',
+    'models',
+    'part_fields',
+    'sealed_days',
+    'settings',
+    'traits',
+  ]);
 });
 
 test('dropped command text leaves the file', async () => {

@@ -51,7 +51,8 @@ test('a call that a late part moves counts once, and no counter falls, also afte
 test('a call of just now waits for its tool span, and counters go on after forget', async () => {
   const service = await serve();
   const own = { at: Date.now(), 'user.email': 'ada@example.com' };
-  const byClass = async () => Object.entries(await scrape(service)).filter(([name]) => name.startsWith('bash_calls_total'));
+  const byClass = async () =>
+    Object.entries(await scrape(service)).filter(([name]) => name.startsWith('bash_calls_total'));
   await service.send(logs([1, 2].map((n) => event('tool_decision', n, own))));
   expect(await byClass()).toEqual([]);
   await service.send(traces([1, 2].map((n) => tool(n, own))));

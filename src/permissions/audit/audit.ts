@@ -1,5 +1,5 @@
-import { SHELL_TOOLS } from '../../shell/shell-tools.ts';
 import { MASK, maskSecrets } from '../../shell/secrets/mask-secrets.ts';
+import { SHELL_TOOLS } from '../../shell/shell-tools.ts';
 import { parseRule, type Rule } from '../rules/rule.ts';
 import { isManaged, type RuleSet, SHUT_OUT, withRules } from '../rules/rule-set.ts';
 import { tooBroadIn } from './breadth.ts';

@@ -9,7 +9,11 @@ const rounded = (value: number) => Number(value.toFixed(6));
  * `forget`, a late part or a new roster can lower a total, and Prometheus would take the fall for a restart. So a counter
  * takes each rise of its total and no fall. What one label lost as others rose has only moved, and is not counted again.
  */
-export function advance(before: Marks, totals: ReadonlyMap<string, Record<string, number>>, names: readonly string[]): Marks {
+export function advance(
+  before: Marks,
+  totals: ReadonlyMap<string, Record<string, number>>,
+  names: readonly string[],
+): Marks {
   const last = new Map(Object.entries(before));
   const marks = new Map([...last.keys(), ...totals.keys()].map((label) => [label, {} as Record<string, number>]));
   for (const name of names) {

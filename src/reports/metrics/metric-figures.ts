@@ -4,11 +4,11 @@ import { question } from '../../insights/asking/question.ts';
 import { ofBash } from '../../insights/asking/selection.ts';
 import { measuresOf } from '../../insights/rows/call-measures.ts';
 import { PROGRAM_CLASSES } from '../../shell/program-classes.ts';
-import { advance, type Marks } from './marks.ts';
-import { Tally } from '../../store/tallies/tally.ts';
 import { ALL_TIME, type StoreReader, type Summary } from '../../store/contract.ts';
+import { Tally } from '../../store/tallies/tally.ts';
 import { readDocuments } from '../documents.ts';
 import { NON_CLASSES } from '../new-classes.ts';
+import { advance, type Marks } from './marks.ts';
 
 export const MARKS_ID = 'classes';
 
@@ -44,7 +44,10 @@ export async function classMarks(store: StoreReader, now: number): Promise<Pick<
     return tallies.get(label) ?? (tallies.set(label, new Tally()).get(label) as Tally);
   };
   const lately = ofBash({ from: now - SPAN_WAIT_MS, to: now + CLOCK_SKEW_MS, filters: [] });
-  const earlier = await store.tallyCalls({ ...lately, from: ALL_TIME.from, to: lately.from }, { by: ['bash_command_class'] });
+  const earlier = await store.tallyCalls(
+    { ...lately, from: ALL_TIME.from, to: lately.from },
+    { by: ['bash_command_class'] },
+  );
   for (const { values, tally } of earlier.groups) tallyOf(values[0]).merge(tally);
   for await (const calls of store.scanCalls(lately)) {
     for (const call of calls) if (call.duration_ms !== null) tallyOf(call.traits.bash_command_class).addCall(call);

@@ -1,14 +1,14 @@
 // Makes format-N.db, a small database of the format that this checkout writes, for later releases to open.
-// Run `npx tsc && node test/formats/make-database.js` before releasing a new format. Never remake a released one.
+// Run `npm run format-database` before releasing a new format. Never remake a released one.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { DEFAULT_JOIN_SETTINGS } from '#built/calls/call.js';
-import { importFile } from '#built/ingest/files/import-file.js';
-import { DEFAULT_PRIVACY } from '#built/sources/privacy/privacy.js';
-import { openReader, openWriter } from '#built/store/open-store.js';
-import { MIGRATIONS } from '../../dist/migrations/sqlite/index.js';
+import { MIGRATIONS } from '../../migrations/sqlite/index.ts';
+import { DEFAULT_JOIN_SETTINGS } from '../../src/calls/call.ts';
+import { importFile } from '../../src/ingest/files/import-file.ts';
+import { DEFAULT_PRIVACY } from '../../src/sources/privacy/privacy.ts';
+import { openReader, openWriter } from '../../src/store/open-store.ts';
 
 const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'toolscope-format-'));
