@@ -159,7 +159,7 @@ describe('every route in the OpenAPI document', () => {
         const { status, text } = await ask('sums', request);
         expect(text, request.url).not.toContain('private');
         // Every time is the start of a UTC day.
-        expect(text, request.url).not.toMatch(/\d{4}-\d\d-\d\dT(?!00:00:00(\.000)?(Z|\+00:00))/);
+        expect(text.replaceAll('%3A', ':'), request.url).not.toMatch(/\d{4}-\d\d-\d\dT(?!00:00:00(\.000)?(Z|\+00:00))/);
         expect([200, 400, 403], request.url).toContain(status);
         if (status === 200) answered.add(path.replace('/api/v1', ''));
       }

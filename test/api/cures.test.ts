@@ -14,8 +14,8 @@ const TODAY = Date.now();
 const CLIENT = { 'service.name': 'claude-code', 'service.version': '2.1.358' };
 
 /** The spans and the events of one call, as a client that is set up well sends them. */
-function call(n, { daysAgo = 0, resource = CLIENT, email = 'ann@example.com', ...values } = {}) {
-  const own = { at: TODAY - daysAgo * DAY, 'user.email': email || undefined };
+function call(n, { daysAgo = 0, resource = CLIENT, email = 'ann@example.com', session = 's1', ...values } = {}) {
+  const own = { at: TODAY - daysAgo * DAY, 'session.id': session, 'user.email': email || undefined };
   const decision = event('tool_decision', n, { ...own, decision: 'accept', source: 'user_temporary' });
   return {
     spans: traces([tool(n, { ...own, full_command: 'git status', ...values }), wait(n, own), run(n, own)], resource),
@@ -150,6 +150,6 @@ test('someone in the roster who has no email is found by the id that the advice 
   expect(await findings(service)).toMatchObject([
     { code: 'roster_silent', fix: expect.stringContaining('enduser.id=') },
   ]);
-  await service.send(...whole(2, { email: '', resource: { ...CLIENT, 'enduser.id': 'bob' } }));
+  await service.send(...whole(2, { email: '', session: 's2', resource: { ...CLIENT, 'enduser.id': 'bob' } }));
   expect(await findings(service)).toEqual([]);
 });

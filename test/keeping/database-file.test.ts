@@ -1,7 +1,7 @@
 import { copyFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { PRIVACY_SETTINGS } from '../../src/store/own-documents.ts';
+import { PRIVACY_SETTINGS, SEALED_SDK_CALL } from '../../src/store/own-documents.ts';
 import { Database } from '../../src/store/sqlite/driver.ts';
 import { DAY } from '../../src/store/tallies/time-buckets.ts';
 import { answersOf } from '../support/answers.ts';
@@ -82,7 +82,10 @@ test('retention leaves no row behind, and gives the space back while the service
     .pluck()
     .all();
   const filled = tables.filter((name) => file.prepare(`SELECT 1 FROM ${name}`).get());
-  expect(file.prepare('SELECT kind FROM documents').pluck().all()).toEqual([PRIVACY_SETTINGS.kind]);
+  expect(file.prepare('SELECT DISTINCT kind FROM documents').pluck().all()).toEqual([
+    PRIVACY_SETTINGS.kind,
+    SEALED_SDK_CALL.kind,
+  ]);
   file.close();
   expect(filled.sort()).toEqual([
     'counters',

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { bucketAt } from '../../src/store/tallies/time-buckets.ts';
 import { timescaleOf } from '../../src/web/place/buckets.ts';
 import { hrefOf, placeOf } from '../../src/web/place/place.ts';
 import { BLOCKED, narrow, paramsOf } from '../../src/web/place/scope.ts';
+
+beforeEach(() => vi.unstubAllGlobals);
 
 test('any place survives its address', () => {
   const text = fc.string({ minLength: 1, unit: 'grapheme' });
@@ -19,6 +21,7 @@ test('any place survives its address', () => {
 });
 
 test('narrowing never widens, and filters that contradict each other select nothing', () => {
+  vi.stubGlobal('location', { hash: '' });
   const scope = { from: '7d', filters: { decided_by: ['person', 'hook'] } };
   expect(narrow(scope, BLOCKED).filters).toEqual({ decision: ['reject'], decided_by: ['hook'] });
   expect(paramsOf(narrow(scope, { decided_by: 'config' }))).toMatchObject({ from: 'now', to: 'now' });
@@ -27,8 +30,7 @@ test('narrowing never widens, and filters that contradict each other select noth
 test.each(['UTC', 'Europe/Berlin', 'America/Santiago', 'Asia/Kathmandu'])(
   "a chart's buckets are the service's, across changes of the clocks in %s",
   (zone) => {
-    vi.stubEnv('TZ', zone);
-    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.stubGlobal('location', { hash: `#/?tz=${zone}` });
     for (const [from, to, expected] of [
       ['2026-10-24', '2026-10-26', 'hour'],
       ['2026-08-20', '2026-11-05', 'day'],

@@ -166,7 +166,7 @@ async function weigh(store: StoreReader, selection: Selection, current: RuleSet,
     current,
     Math.min(min_prompts, min_refusals, 2),
   );
-  const hopeful = weighRules(groups, { refused: [], fenced: new Map(), coversRisk }, thresholds).filter(
+  const hopeful = weighRules(groups, { refused: [], fenced: [], coversRisk }, thresholds).filter(
     (each) => !each.shortfall,
   );
   const fences = [...new Set(hopeful.flatMap(({ rule }) => rule.fences))];

@@ -1,10 +1,13 @@
 import { narrowestFirst, type PossibleRule } from '../../permissions/proposals/possible-rule.ts';
 import type { Group } from './evidence.ts';
+import { callsIn } from './side-effects.ts';
 import type { Weighed } from './weigh-rules.ts';
 
 export interface Chosen extends Weighed {
   /** The prompts that end once it is added to the rules before it. No group is under two rules. */
   readonly removes: readonly Group[];
+  /** Likewise, those that its fences add. */
+  readonly addedPrompts: number;
 }
 
 /** A prompt whose wait is unknown is still worth removing. */
@@ -33,7 +36,9 @@ export function chooseRules(groups: readonly Group[], weighed: readonly Weighed[
       open = open.map(({ group, steps }) => ({ group, steps: steps.filter((rules) => !rules.includes(rule)) }));
       const removes = open.filter(({ steps }) => steps.length === 0).map(({ group }) => group);
       open = open.filter(({ steps }) => steps.length > 0);
-      chosen.push({ ...(passed.get(rule) as Weighed), removes });
+      const weighed = passed.get(rule) as Weighed;
+      const added = weighed.stopped.filter((each) => !chosen.some(({ stopped }) => stopped.includes(each)));
+      chosen.push({ ...weighed, removes, addedPrompts: callsIn(added) });
     }
   }
   return chosen;

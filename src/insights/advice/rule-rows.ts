@@ -61,7 +61,7 @@ export const ProposedRule = Type.Object({
   prompts: count('The prompts that end once it is added to the rules above it'),
   wait_ms: Type.Number({ description: 'Their wait' }),
   lost_ms: Type.Number({ description: 'Their time lost, by which rules are ranked. None is under two rules' }),
-  added_prompts: count('Commands that ran unasked, and that its fences would stop'),
+  added_prompts: count('Calls that ran unasked, and that its fences would stop and those above it would not'),
   sample_size: count('All the prompts that its rates and examples come from'),
   scope: nullable(choice(['project', 'company'], 'Whose settings it belongs in'), 'Null where no repository is known'),
   repository_names: Type.Array(Type.String(), { maxItems: MOST_REPOSITORY_NAMES }),
@@ -133,7 +133,7 @@ export function proposedRow({ rule, groups, counts, removes, addedPrompts }: Cho
     unseen > 0 &&
       `It may have let ${counted(unseen, 'rejected call')} run: the client does not say which host was refused.`,
     rule.fences.length > 0 && 'Add it only with its ask rules, which `toolscope advice --format settings` prints.',
-    addedPrompts > 0 && `They would have stopped ${counted(addedPrompts, 'command')} that ran unasked.`,
+    addedPrompts > 0 && `They would have stopped ${counted(addedPrompts, 'call')} that ran unasked.`,
     prompts === 0 && 'It ends prompts only together with a rule below it.',
     'In auto mode, it skips the classifier.',
   ];

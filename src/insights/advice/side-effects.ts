@@ -4,7 +4,6 @@ import { ACCEPT_EDITS, matcherOf } from '../../permissions/proposals/rules-for.t
 import { DIRECTORY } from '../../permissions/proposals/settings-of.ts';
 import { parseRule } from '../../permissions/rules/rule.ts';
 import { RuleList } from '../../permissions/rules/rule-list.ts';
-import { BASH } from '../../shell/shell-tools.ts';
 import type { AlikeCalls } from '../../store/alike-calls.ts';
 import type { Selection, StoreReader } from '../../store/contract.ts';
 import { where } from '../asking/selection.ts';
@@ -22,13 +21,22 @@ export interface DenyCandidate {
   ran: number;
 }
 
+/** Calls that the same fences match. */
+export interface Fenced {
+  readonly fences: readonly string[];
+  readonly calls: number;
+}
+
+export const stops = ({ fences }: PossibleRule, fenced: Fenced) => fences.some((each) => fenced.fences.includes(each));
+export const callsIn = (fenced: readonly Fenced[]) => fenced.reduce((sum, { calls }) => sum + calls, 0);
+
 const margin = ({ counts, ran }: DenyCandidate) => refusalsIn(counts) - ran;
 const clearestFirst = (a: DenyCandidate, b: DenyCandidate) => margin(b) - margin(a) || narrowestFirst(a.rule, b.rule);
 
 /**
  * What new deny rules and fences would do to the calls that ran. `refused` are the rules whose calls were refused at
- * least `least` times, and more often than they ran; none includes another. `fenced` counts, by fence, the commands that
- * ran unasked and would now prompt.
+ * least `least` times, and more often than they ran; none includes another. `fenced` are the calls that ran unasked
+ * and would now prompt.
  */
 export async function sideEffects(
   store: StoreReader,
@@ -60,30 +68,31 @@ async function countRuns(
   store: StoreReader,
   selection: Selection,
   suspects: readonly DenyCandidate[],
-  allFences: readonly string[],
-) {
-  const fenced = new Map<string, number>();
-  const fences = allFences.filter((fence) => fence.startsWith(`${BASH}(`));
-  if (suspects.length + fences.length === 0) return fenced;
+  fences: readonly string[],
+): Promise<Fenced[]> {
+  if (suspects.length + fences.length === 0) return [];
+  const fenced = new Map<string, Fenced>();
   const byRule = new Map(suspects.map((suspect) => [suspect.rule, Object.assign(suspect, { ran: 0 })]));
   const matching = matcherOf([...byRule.keys()]);
   const asks = new RuleList(fences.map((fence) => parseRule(fence, 'ask')));
   const matchesIn = perReading((reading) => ({
     rules: new Set(reading.needs.flatMap((need) => matching(need))),
-    fence: refusing(reading, asks, 'ask')[0]?.text,
+    fences: refusing(reading, asks, 'ask').map(({ text }) => text),
   }));
 
-  const tools = new Set(suspects.flatMap(({ rule }) => toolsOf(rule)).concat(fences.length > 0 ? BASH : []));
+  const tools = new Set([...byRule.keys(), ...asks.rules].flatMap(toolsOf));
   const isWanted = mayMatch([...asks.rules, ...suspects.map(({ rule }) => parseRule(rule.rule, 'deny'))]);
   const ran = where(where(samePeople(selection), 'decision', 'accept'), 'tool_name', ...tools);
   const count = ({ traits, calls }: AlikeCalls, reading: Parameters<typeof matchesIn>[0]) => {
-    const { rules, fence } = matchesIn(reading, null);
+    const { rules, fences } = matchesIn(reading, null);
     for (const rule of rules) (byRule.get(rule) as DenyCandidate).ran += calls;
-    if (fence && traits.decided_by !== 'person') fenced.set(fence, (fenced.get(fence) ?? 0) + calls);
+    if (fences.length === 0 || traits.decided_by === 'person') return;
+    const key = fences.join('\n');
+    fenced.set(key, { fences, calls: (fenced.get(key)?.calls ?? 0) + calls });
   };
   await eachAlike(store, ran, count, isWanted);
-  return fenced;
+  return [...fenced.values()];
 }
 
-const toolsOf = ({ tool }: PossibleRule) =>
+const toolsOf = ({ tool }: { tool: string }) =>
   ({ Read: ['Read', 'Grep', 'Glob'], Edit: ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'] })[tool] ?? [tool];

@@ -1,6 +1,7 @@
 import { includes, narrowestFirst, type PossibleRule } from '../../permissions/proposals/possible-rule.ts';
 import { ACCEPT_EDITS } from '../../permissions/proposals/rules-for.ts';
 import { type Counts, countsOf, type Group, groupsByRule, rejectionBound } from './evidence.ts';
+import { callsIn, type Fenced, stops } from './side-effects.ts';
 
 /** Why a harmless rule is not proposed. */
 export const SHORTFALLS = {
@@ -31,8 +32,8 @@ export interface Weighed {
   /** Those that it could let through, alone or with other rules that may be proposed. */
   readonly groups: readonly Group[];
   readonly counts: Counts;
-  /** Commands that ran unasked, and that its fences would stop. */
-  readonly addedPrompts: number;
+  /** Calls that ran unasked, and that its fences would stop. */
+  readonly stopped: readonly Fenced[];
   readonly shortfall: Shortfall | undefined;
 }
 
@@ -40,7 +41,7 @@ export interface Weighed {
 export interface Objections {
   readonly coversRisk: ReadonlySet<string>;
   readonly refused: readonly { readonly rule: PossibleRule }[];
-  readonly fenced: ReadonlyMap<string, number>;
+  readonly fenced: readonly Fenced[];
 }
 
 export const dangerOf = (rule: PossibleRule, { modes }: Thresholds) =>
@@ -61,14 +62,14 @@ export function weighRules(
   const weigh = (rule: PossibleRule, groups: readonly Group[]): Weighed => {
     const counts = countsOf(groups);
     const isRefused = refused.some((each) => includes(rule, each.rule) || includes(each.rule, rule));
-    const addedPrompts = rule.fences.reduce((sum, fence) => sum + (fenced.get(fence) ?? 0), 0);
+    const stopped = fenced.filter((each) => stops(rule, each));
     const shortfall = coversRisk.has(rule.rule) ? 'covers_risk' : shortfallOf(counts, isRefused, thresholds);
     return {
       rule,
       groups,
       counts,
-      addedPrompts,
-      shortfall: shortfall ?? (addedPrompts >= counts.prompts ? 'adds_prompts' : undefined),
+      stopped,
+      shortfall: shortfall ?? (callsIn(stopped) >= counts.prompts ? 'adds_prompts' : undefined),
     };
   };
   const relevant = all.filter(({ reach }) => reach !== 'none');
