@@ -11,23 +11,24 @@ export interface LoadedDatabase {
   /** Of every file that the stopped server left. */
   readonly bytes: number;
   readonly acknowledgements: readonly Acknowledgement[];
+  /** Of the first `/bash/classes`, asked when the last export was acknowledged. */
+  readonly firstHeadlineMs: number;
 }
 
-/** Our database with the whole traffic in it, sent through HTTP without a pause. */
-export function loadedDatabase(bench: Workbench): Promise<LoadedDatabase> {
-  return bench.kept('toolscope', async () => {
-    const folder = join(bench.folder, 'toolscope');
+/** Our database with the first `share` of the traffic in it, sent through HTTP without a pause. */
+export function loadedDatabase(bench: Workbench, share = 1): Promise<LoadedDatabase> {
+  const name = share === 1 ? 'toolscope' : `toolscope-${share}`;
+  return bench.kept(name, async () => {
+    const folder = join(bench.folder, name);
     const path = join(folder, 'toolscope.db');
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder);
-    const acknowledgements = await loadTraffic(bench, path, 1);
+    const requests = readTrafficFile(await bench.trafficFile(), share);
+    const loading = await bench.withToolscope(path, async (server) => ({
+      acknowledgements: await send(requests, collectorSenders, () => overHttp(server.httpPort)),
+      firstHeadlineMs: (await server.get('/api/v1/bash/classes')).ms,
+    }));
     const bytes = readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
-    return { path, bytes, acknowledgements };
+    return { path, bytes, ...loading };
   });
-}
-
-/** Sends the first `share` of the traffic into the database. */
-export async function loadTraffic(bench: Workbench, db: string, share: number): Promise<Acknowledgement[]> {
-  const requests = readTrafficFile(await bench.trafficFile(), share);
-  return bench.withToolscope(db, (server) => send(requests, collectorSenders, () => overHttp(server.httpPort)));
 }

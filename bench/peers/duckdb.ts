@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
+import type { Question } from '../question.ts';
 import type { Peer } from './peer.ts';
 import { callsQuery, distributions, exactAggregates, keysOf, percentiles } from './self-join.ts';
 import { columnsOf, tableNames, tsvPath } from './span-tables.ts';
@@ -9,6 +10,10 @@ const order = { spans: 'name, tool_name, time', decisions: 'time' };
 const ranks = distributions.map(
   (of) => `quantile_disc(${of}, [${percentiles.map((p) => p / 100)}]) AS ${of}_percentiles`,
 );
+
+const figuresQuery = (question: Question) => `
+  SELECT grouping(command_class) AS is_total, ${keysOf(question)}, ${exactAggregates}, ${ranks}
+  FROM (${callsQuery(question, 'hash')}) GROUP BY GROUPING SETS ((${keysOf(question)}), ())`;
 
 export async function openDuckDb(folder: string): Promise<Peer> {
   const instance = await DuckDBInstance.create(join(folder, 'spans.duckdb'), { autoinstall_known_extensions: 'false' });
@@ -28,12 +33,10 @@ export async function openDuckDb(folder: string): Promise<Peer> {
       await db.run('ANALYZE; CHECKPOINT');
     },
     async ask(question) {
-      const keys = keysOf(question);
-      const result = await db.run(`
-        SELECT grouping(command_class) AS is_total, ${keys}, ${exactAggregates}, ${ranks}
-        FROM (${callsQuery(question, 'hash')}) GROUP BY GROUPING SETS ((${keys}), ())`);
+      const result = await db.run(figuresQuery(question));
       return () => result.getRowObjectsJS();
     },
+    askForJson: (question) => db.run(`SELECT to_json(figures) FROM (${figuresQuery(question)}) figures`),
     close() {
       db.closeSync();
       instance.closeSync();

@@ -13,5 +13,7 @@ export interface Peer {
   load(): Promise<void>;
   /** Resolves when the engine has the answer. Making JavaScript objects of it is left for later, and is not timed. */
   ask(question: Question): Promise<() => Promise<PeerRow[]>>;
+  /** Resolves when the engine has written the answer as JSON. */
+  askForJson?(question: Question): Promise<unknown>;
   close(): void;
 }

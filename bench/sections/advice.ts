@@ -87,7 +87,10 @@ async function againstHeadline(server: Server, traffic: Traffic): Promise<Row[]>
   const times = {
     Advice: await timed('/advice?', runs),
     'A replay of that advice, merged,': await timed('/advice/simulate?merge=true&', runs, settings),
+    'An audit of it': await timed('/advice/audit?', runs, settings),
     Programs: await timed('/bash/programs?', runs),
+    Risks: await timed('/risks?', runs),
+    Failures: await timed('/failures?', runs),
   };
   return Object.entries(times).map(([work, ms]) => ({
     work: `${work} over 30 days, against \`/bash/classes\``,

@@ -82,12 +82,13 @@ async function queriesDuringIngest(
   requests: Request[],
   path: (variant: number) => string,
 ): Promise<Row> {
-  await server.get(path(0));
+  const idle = percentile(await askUntil(sleep(2000), server, path), 0.95);
   const sending = send(requests, collectorSenders, () => overHttp(server.httpPort));
   const [acknowledgements, times] = await Promise.all([sending, askUntil(sending, server, path)]);
   return {
     work: '`/bash/classes` p95 during ingest at full speed',
-    measured: `${milliseconds(percentile(times, 0.95))} over ${number(times.length)} queries, at ${recordRate(rateOf(acknowledgements))}`,
+    measured: `${milliseconds(percentile(times, 0.95))} over ${number(times.length)} queries, at ${recordRate(rateOf(acknowledgements))}; ${milliseconds(idle)} idle`,
+    ...atMost(percentile(times, 0.95) / idle, 10),
   };
 }
 

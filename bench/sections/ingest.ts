@@ -1,6 +1,7 @@
+import { statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { encodeBatch } from '../../src/demo/encode-batch.ts';
-import { atLeast, median, number, recordRate, type Section } from '../section.ts';
+import { atLeast, atMost, median, number, recordRate, type Section } from '../section.ts';
 import { type Server, startServer } from '../servers/start-server.ts';
 import { firstSessions, type Request, requestsOf } from '../traffic/requests.ts';
 import { collectorSenders, rateOf, send } from '../traffic/send.ts';
@@ -36,6 +37,7 @@ export const ingest: Section = {
     const small = { requests: requestsOf(sample(0.0125), { batchSize: 1 }), senders: clients, connect };
     const size = small.requests.reduce((sum, request) => sum + request.records, 0) / small.requests.length;
     yield await againstPlain(bench, `The same from ${clients} clients, ${number(size)} records a batch`, small, 2);
+    yield await bytesWritten(bench, small);
 
     const grpc = { ...large, connect: (server: Server) => overGrpc(server.grpcPort) };
     yield { work: "gRPC ingest, a Collector's batches", measured: recordRate(await ourRate(bench, grpc)) };
@@ -64,6 +66,19 @@ async function againstPlain(bench: Workbench, work: string, workload: Workload, 
     work,
     measured: `${recordRate(median(ours))} (${span(ours)}); plain receiver ${number(median(plain))} (${span(plain)})`,
     ...atLeast(median(ours) / median(plain), target),
+  };
+}
+
+async function bytesWritten(bench: Workbench, workload: Workload) {
+  const db = bench.scratch('toolscope.db');
+  const written = await bench.withToolscope(db, (server) => rate(server, workload).then(server.writtenBytes));
+  const work = 'Bytes written to disk with those small batches, against bytes kept';
+  if (written === null) return { work, measured: 'only on Linux' };
+  const { size } = statSync(db);
+  return {
+    work,
+    measured: `${number(written / 1e6)} MB against ${number(size / 1e6)} MB`,
+    ...atMost(written / size, 8),
   };
 }
 

@@ -29,11 +29,19 @@ export const queries: Section = {
   name: 'queries',
   prepare: (bench) => Promise.all([bench.trafficFile(), loadPeers(bench)]),
   async *run(bench) {
-    const { path } = await loadedDatabase(bench);
+    const { path, firstHeadlineMs } = await loadedDatabase(bench);
     const peers = await openPeers(await loadPeers(bench));
     try {
       const versions = Object.values(peers).map((peer) => `${peer.name} ${peer.version}`);
       yield { work: 'Peers', measured: versions.join(', ') };
+      const asked = performance.now();
+      await peers.sqlite.ask({});
+      const selfJoinMs = performance.now() - asked;
+      yield {
+        work: '`/bash/classes` straight after the load, against SQLite',
+        measured: `${milliseconds(firstHeadlineMs)} against ${milliseconds(selfJoinMs)}`,
+        ...atLeast(selfJoinMs / firstHeadlineMs, 50),
+      };
       const server = await bench.startToolscope(path);
       try {
         for (const contest of contests(bench, peers)) yield* hold(contest, server);
@@ -52,14 +60,14 @@ function contests({ traffic }: Workbench, peers: Awaited<ReturnType<typeof openP
     { peer: peers.duckdb, target: 20, runs: 5 },
     { peer: peers.clickhouse, runs: 3 },
   ];
-  const otherRivals = [
-    { peer: peers.duckdb, target: 1, runs: 3 },
+  const otherRivals = ({ only, alsoBy }: Question) => [
+    { peer: peers.duckdb, target: only ? 5 : alsoBy === 'user' ? 2 : 1, runs: 3 },
     { peer: peers.clickhouse, runs: 1 },
   ];
   return questionKinds(traffic).flatMap(([work, narrow], index) =>
     Object.entries({ 'all data': allData, '30 days': thirtyDays }).map(([span, range]) => ({
       work: `${work}, ${span}`,
-      rivals: index === 0 ? headlineRivals : otherRivals,
+      rivals: index === 0 ? headlineRivals : otherRivals(narrow(0)),
       question: (variant) => ({ ...range(traffic, variant), ...narrow(variant) }),
     })),
   );
@@ -86,7 +94,9 @@ async function* hold({ work, rivals, question }: Contest, server: Server): Async
     const times: number[] = [];
     for (let variant = 1; variant <= runs; variant++) {
       const asked = performance.now();
-      await peer.ask(question(variant));
+      // Only this answer is large enough for writing it to matter.
+      const ask = (question(0).alsoBy === 'user' && peer.askForJson) || peer.ask;
+      await ask(question(variant));
       times.push(performance.now() - asked);
     }
     // Under a filter, variants differ in size, and only the same ones can be compared.

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
+import { copyFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import { loadedDatabase, loadTraffic } from '../loaded-database.ts';
+import { loadedDatabase } from '../loaded-database.ts';
 import { milliseconds, number, recordRate, type Section } from '../section.ts';
 import { toolscopeCli } from '../workbench.ts';
 
@@ -21,8 +22,10 @@ export const restart: Section = {
       };
     });
 
+    const { path, acknowledgements } = await loadedDatabase(bench, rebuiltShare);
     const db = bench.scratch('toolscope.db');
-    const records = (await loadTraffic(bench, db, rebuiltShare)).reduce((sum, each) => sum + each.records, 0);
+    await copyFile(path, db);
+    const records = acknowledgements.reduce((sum, each) => sum + each.records, 0);
     const began = performance.now();
     await promisify(execFile)(process.execPath, [toolscopeCli, 'rebuild', '--db', db]);
     const seconds = (performance.now() - began) / 1000;

@@ -27,6 +27,20 @@ export const routes: Section = {
       }
       return rows;
     });
+
+    const firstPages = async (share: number) =>
+      bench.withToolscope((await loadedDatabase(bench, share)).path, async (server) => ({
+        '`/events`': await medianMs(server, () => '/api/v1/events'),
+        '`/events?name=tool_result`': await medianMs(server, () => '/api/v1/events?name=tool_result'),
+      }));
+    const [tenth, whole] = [await firstPages(0.1), await firstPages(1)];
+    for (const page of Object.keys(whole) as (keyof typeof whole)[]) {
+      yield {
+        work: `First page of ${page}, against a tenth of the data`,
+        measured: `${milliseconds(whole[page])} against ${milliseconds(tenth[page])}`,
+        ...atMost(whole[page] / tenth[page], 2),
+      };
+    }
   },
 };
 

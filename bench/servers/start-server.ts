@@ -13,6 +13,8 @@ export interface Server {
   get(path: string): Promise<{ ms: number; body: Buffer }>;
   /** The process's peak resident memory so far, threads included. Null where there is no /proc. */
   peakBytes(): number | null;
+  /** What the process has sent to the disk so far. Null likewise. */
+  writtenBytes(): number | null;
   stop(): Promise<void>;
 }
 
@@ -36,6 +38,11 @@ export async function startServer(args: readonly string[]): Promise<Server> {
     return { ms: performance.now() - asked, body };
   }
 
+  function fromProc(file: string, figure: RegExp, unit: number) {
+    if (process.platform !== 'linux' || child.exitCode !== null || child.signalCode !== null) return null;
+    return Number(figure.exec(readFileSync(`/proc/${child.pid}/${file}`, 'utf8'))?.[1]) * unit;
+  }
+
   while (!(await get('/healthz').catch(() => false))) {
     if (child.exitCode !== null || performance.now() - began > startUpLimitMs) {
       kill();
@@ -49,10 +56,8 @@ export async function startServer(args: readonly string[]): Promise<Server> {
     grpcPort,
     startUpMs: performance.now() - began,
     get,
-    peakBytes() {
-      if (process.platform !== 'linux' || child.exitCode !== null || child.signalCode !== null) return null;
-      return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) * 1024;
-    },
+    peakBytes: () => fromProc('status', /VmHWM:\s*(\d+)/, 1024),
+    writtenBytes: () => fromProc('io', /^write_bytes: (\d+)/m, 1),
     async stop() {
       child.kill('SIGTERM');
       await exited;
