@@ -54,7 +54,9 @@ export function buildApp({
     ...(https ? { https: { ...https, maxHeaderSize: HEAD_BYTES } } : { http: { maxHeaderSize: HEAD_BYTES } }),
     clientErrorHandler,
     routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true, maxParamLength: 4096 },
-    ajv: { customOptions: { removeAdditional: false, verbose: true, allowUnionTypes: true } },
+    ajv: {
+      customOptions: { removeAdditional: false, verbose: true, allowUnionTypes: true, code: { optimize: false } },
+    },
     schemaController: { compilersFactory: { buildValidator: buildValidator as never } },
     schemaErrorFormatter: explainViolation,
     ...options,

@@ -1,4 +1,4 @@
-import { type AddressedPart, addPart, compareParts, KEY_SEPARATOR, type Part } from './part.ts';
+import { type AddressedPart, addPart, compareParts, indexOfPart, KEY_SEPARATOR, type Part } from './part.ts';
 import { firstPartOf, isOneCall, splitCalls } from './split-calls.ts';
 
 /** A part in its record's session, by whatever a store names sessions. */
@@ -67,19 +67,14 @@ function apart<T extends SessionPart<unknown>>({ session, key, members, related 
   for (const each of all) put(keyOf(each.part), [], [each]);
 
   const sightings = new Map<string, T[]>();
-  for (const each of members) {
-    const name = `${each.part.kind} ${each.part.id ?? each.part.time}`;
-    sightings.get(name)?.push(each) ?? sightings.set(name, [each]);
-  }
-  const memberOf = new Map(members.map((each) => [each.part, each]));
+  const nameOf = ({ kind, id, time }: Part) => `${kind} ${id ?? time}`;
+  for (const each of members) sightings.get(nameOf(each.part))?.push(each) ?? sightings.set(nameOf(each.part), [each]);
+  const membersOf = (part: Part) =>
+    (sightings.get(nameOf(part)) as T[]).filter((each) => indexOfPart([part], each.part) === 0);
   for (const parts of splitCalls([...sightings.values()].flatMap(distinctParts))) {
     let name = keyOf(firstPartOf(parts));
     while (calls.get(name)?.members.length) name += '+';
-    put(
-      name,
-      parts.map((part) => memberOf.get(part) as T),
-      [],
-    );
+    put(name, parts.flatMap(membersOf), []);
   }
   return [...calls.values()];
 }

@@ -116,7 +116,9 @@ test('what other processes write during a rebuild is in the rebuilt tables, unde
 
 test("forget leaves the other parts of a call that had one of the person's, and the id in no table", async () => {
   const ada = { 'user.email': 'ada@example.com' };
-  const entries = entriesOf(traces([tool(1, ada), wait(1, ada), run(1), tool(2), wait(2, ada)]));
+  const entries = entriesOf(
+    traces([tool(1, ada), wait(1, ada), run(1), tool(2, { 'user.email': 'bo@example.com' }), wait(2, ada)]),
+  );
   const stores = [await openSqlite(), await openClickHouse()];
   for (const { writer, reader } of stores) {
     await writer.setRoster(

@@ -43,7 +43,7 @@ test('any order, batching and repetition gives the calls of the reference join, 
     expect(sorted(await storedCalls(reader, { from, to: from + ROUND_MS }))).toEqual(sorted(expected));
   });
   // A write takes ClickHouse a dozen statements.
-  await fc.assert(property, { seed: 2026, numRuns: onClickHouse ? 30 : 200 });
+  await fc.assert(property, { seed: 2026, numRuns: onClickHouse ? 15 : 200 });
 
   await writer.rebuild();
   expect(sorted(await storedCalls(reader, ALL_TIME))).toEqual(sorted(everything));

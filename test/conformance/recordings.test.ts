@@ -1,11 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { signalOf } from '../support/client.ts';
+import { sendAtOnce, signalOf } from '../support/client.ts';
 import { expectAnswers } from '../support/expect-figures.ts';
 import { recordedBodies, recordedRequests, recordings } from '../support/recordings.ts';
 import { serve } from '../support/serve.ts';
-
-const sendAtOnce = (service, requests) => Promise.all(requests.map((request) => service.send(request)));
 
 describe.each(recordings.filter(({ isJson }) => isJson))('$name', ({ name, expected }) => {
   const requests = recordedRequests(name);

@@ -6,6 +6,7 @@ import { findFiles } from '../../src/ingest/files/find-files.ts';
 import { importTranscripts } from '../../src/ingest/files/import-file.ts';
 import { withWriter } from '../../src/service/open-configured.ts';
 import { DEFAULT_PRIVACY } from '../../src/sources/privacy/privacy.ts';
+import { sendAtOnce } from '../support/client.ts';
 import { recordedRequests, recordingFile } from '../support/recordings.ts';
 import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
@@ -77,8 +78,7 @@ test('real sessions come out as they happened: alone, twice over, and beside the
     cost_usd: 0.06412,
   });
 
-  await first.send(...telemetry);
-  await second.send(...telemetry);
+  for (const service of [first, second]) await sendAtOnce(service, telemetry);
   const measured = (await second.get('/usage')).total;
   await imported(second, projects);
   for (const service of [first, second]) {

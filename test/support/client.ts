@@ -55,3 +55,6 @@ export function clientOf(httpPort: number, grpcPort: number) {
     },
   };
 }
+
+/** Where order does not matter, this shares commits. */
+export const sendAtOnce = (service, requests) => Promise.all(requests.map((request) => service.send(request)));

@@ -42,19 +42,24 @@ export function archive(connection: Connection, entries: readonly Archived[], co
   return connection.insert('records', rows);
 }
 
+/** Conditions that together select some records. */
+const selecting = (records: readonly RecordKey[]): Sql[] =>
+  slices(records).map((slice) => {
+    const times = slice.map(({ time }) => time);
+    return sql`${inRange({ from: Math.min(...times), to: Math.max(...times) + 1 })}
+      AND intDiv(time, 60000) IN ${distinct(times.map((time) => Math.floor(time / MINUTE)))}
+      AND fingerprint IN ${slice.map(({ fingerprint }) => fingerprint)}`;
+  });
+
 /** The `recordId` of each of these that a table has. */
 export async function foundIn(
   connection: Connection,
   table: 'records' | 'retired',
   records: readonly RecordKey[],
 ): Promise<Set<string>> {
-  const reads = slices(records).map((slice) => {
-    const times = slice.map(({ time }) => time);
-    return connection.rows<RecordKey>(sql`SELECT time, fingerprint FROM ${sql.id(table)}
-      WHERE ${inRange({ from: Math.min(...times), to: Math.max(...times) + 1 })}
-        AND intDiv(time, 60000) IN ${distinct(times.map((time) => Math.floor(time / MINUTE)))}
-        AND fingerprint IN ${slice.map(({ fingerprint }) => fingerprint)}`);
-  });
+  const reads = selecting(records).map((where) =>
+    connection.rows<RecordKey>(sql`SELECT time, fingerprint FROM ${sql.id(table)} WHERE ${where}`),
+  );
   return new Set((await Promise.all(reads)).flat().map(recordId));
 }
 
@@ -62,8 +67,17 @@ const readRecords = (connection: Connection, where: Sql) =>
   connection.rows<Row>(queryFile('clickhouse/records', { where }), { blobs: ['resource', 'scope', 'bytes'] });
 
 /** Those of the selected records that are still archived under a fingerprint of format 1. */
-export async function firstFormatEntries(connection: Connection, where: Sql): Promise<Required<Archived>[]> {
-  const rows = await readRecords(connection, sql`${where} AND ${OF_FIRST_FORMAT}`);
+export const firstFormatEntries = (connection: Connection, where: Sql) =>
+  readEntries(connection, sql`${where} AND ${OF_FIRST_FORMAT}`);
+
+/** Those of some records that are archived, by `recordId` and as they were archived. */
+export async function asArchived(connection: Connection, records: readonly RecordKey[]): Promise<Map<string, Entry>> {
+  const found = await Promise.all(selecting(records).map((where) => readEntries(connection, where)));
+  return new Map(found.flat().map(({ replaces, ...entry }) => [recordId(entry), entry]));
+}
+
+async function readEntries(connection: Connection, where: Sql): Promise<Required<Archived>[]> {
+  const rows = await readRecords(connection, where);
   return rows.flatMap(({ signal, fingerprint, resource, scope, bytes }) => {
     const builder = new RequestBuilder(resource.length + scope.length + bytes.length + 64);
     builder.add({ resourceBytes: resource, scopeBytes: scope }, bytes);

@@ -5,7 +5,7 @@ import { type Rejections, reject } from '../../../otlp/rejections.ts';
 import type { Entry } from '../../../sources/entry.ts';
 import { counterRises } from '../../group-commit.ts';
 import { TOO_MANY_PARTS, TOO_OLD } from '../../refused-entries.ts';
-import { archive, firstFormatEntries, foundIn, recordId } from '../archive.ts';
+import { archive, asArchived, firstFormatEntries, foundIn, recordId } from '../archive.ts';
 import { distinct, slices } from '../compile.ts';
 import type { Connection } from '../connection.ts';
 import { isPart, type Link, linksOf, piecesOf } from '../format/piece.ts';
@@ -44,13 +44,16 @@ export async function commitWrites(connection: Connection, writes: readonly Writ
 
 /**
  * Archives entries and derives from them. Resolves with how many were new, and the reason for each `recordId` that
- * was turned away. One that is already archived is derived again, since its first writer may have died half way.
+ * was turned away. One that is already archived is derived again, since its first writer may have died half way: but
+ * as it was archived, for a repeat may name another session, as that of a forked transcript does.
  */
 export async function storeEntries(connection: Connection, entries: readonly Entry[]) {
   const unique = new Map<string, Entry>();
   for (const entry of entries) if (!unique.has(recordId(entry))) unique.set(recordId(entry), entry);
   if (unique.size === 0) return { refused: new Map<string, string>(), added: 0 };
   const archived = await foundIn(connection, 'records', [...unique.values()]);
+  const repeats = [...unique.values()].filter((entry) => archived.has(recordId(entry)));
+  for (const [id, first] of await asArchived(connection, repeats)) if (unique.has(id)) unique.set(id, first);
   const batch = newBatch();
 
   return underOneState(connection, WRITES_HEED, async (state) => {

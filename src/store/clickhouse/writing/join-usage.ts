@@ -48,7 +48,7 @@ export async function saveUsage(
   watermark: number,
 ): Promise<void> {
   const requests: object[] = [];
-  const unmatched: Row[][] = [];
+  const unmatched: (Row & { revision: number })[] = [];
   const matched: Row[] = [];
   const groups = grouped(pieces, (piece) =>
     usageGroup(piece) === null ? piece : `${piece.session} ${usageGroup(piece)}`,
@@ -67,18 +67,22 @@ export async function saveUsage(
           all.map(({ time }) => time),
         ),
       );
-    } else unmatched.push(all[0]?.total === null ? fresh : risesOf(fresh, stored, watermark));
+      continue;
+    }
+    // A writer who knows more points of a series finds a later one before this one.
+    const first = all.reduce((earliest, { time }) => Math.min(earliest, time), Infinity);
+    for (const row of all[0]?.total === null ? fresh : risesOf(fresh, stored, watermark))
+      unmatched.push({ ...row, revision: row.time === first ? 0 : Math.floor(beginningOf(row)) });
   }
   await Promise.all([
     connection.insert('usage', requests),
-    // A writer who knows more points of a series finds a later one before this one.
     connection.insert(
       'unmatched_usage',
-      unmatched.flat().map((row) => ({ ...row, generation, revision: Math.floor(beginningOf(row)) })),
+      unmatched.map((row) => ({ ...row, generation })),
     ),
   ]);
 
-  const touched = [...matched, ...unmatched.flat()];
+  const touched = [...matched, ...unmatched];
   // Sessions go first, since a person's usage includes theirs.
   const ofSessions = grouped(
     touched.filter(({ session_id }) => session_id !== null),
