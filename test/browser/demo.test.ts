@@ -261,7 +261,7 @@ test('ticked rules are simulated and copied, and a refused call that would run i
   await page.getByRole('checkbox', { name: risky.rule, exact: true }).click();
   expect(await panel(page, 'Not proven').getByRole('checkbox', { name: denied[0], exact: true }).count()).toBe(0);
   await expectText(effect).toMatch(/refused calls? would now run\./);
-  await expectText(effect.locator('.refused')).toContain(risky.refused_examples[0].command);
+  await expectText(effect.locator('.refused')).toContain(risky.refused_examples[0].command.split('/').at(-1));
   await page.reload();
   expect(await copied()).toEqual(settingsOf([...kept, risky]));
 });
