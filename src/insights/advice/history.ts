@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import type { Traits } from '../../calls/call.ts';
 import { isOfOrigin } from '../../calls/dimensions.ts';
 import { readCall } from '../../permissions/judge.ts';
@@ -35,21 +34,14 @@ export function toolCallOf({ traits, command, subject, cwd, origins }: AlikeCall
   return { tool, text: subject, cwd: cwd ?? (name && at >= 0 ? subject.slice(0, at + name.length + 1) : null), home };
 }
 
-/** Reads each distinct call once, as long as memory allows. */
-export function callReader(): (calls: AlikeCalls) => Reading {
-  const cache = new LRUCache<string, Reading>({
-    maxSize: 8_000_000,
-    sizeCalculation: (_, key) => 2000 + key.length * 8,
-  });
+/** Stores give equal texts one after the other, so only the last reading is kept. More would cost more than it saves. */
+function callReader(): (calls: AlikeCalls) => Reading {
+  let last: { call: ToolCall; reading: Reading } | undefined;
   return (calls) => {
     const call = toolCallOf(calls);
-    const key = `${call.tool}\n${call.cwd}\n${call.text}`;
-    let reading = cache.get(key);
-    if (!reading) {
-      reading = readCall(call);
-      cache.set(key, reading);
-    }
-    return reading;
+    if (last?.call.tool !== call.tool || last.call.text !== call.text || last.call.cwd !== call.cwd)
+      last = { call, reading: readCall(call) };
+    return last.reading;
   };
 }
 
@@ -76,14 +68,14 @@ export async function eachCall(
   for await (const calls of store.scanCalls(selection)) for (const call of calls) visit(call, read(alikeOf(call)));
 }
 
-/** Works something out once for each reading, in the two modes that the judge tells apart. */
+/** Works something out once for as long as the reading stays, in the two modes that the judge tells apart. */
 export function perReading<T extends object>(work: (reading: Reading, mode: string) => T) {
-  const known = { default: new WeakMap<Reading, T>(), acceptEdits: new WeakMap<Reading, T>() };
+  let known: { reading: Reading; default?: T; acceptEdits?: T } | undefined;
   return (reading: Reading, permissionMode: string | null): T => {
     const mode = permissionMode === 'acceptEdits' ? permissionMode : 'default';
-    const result = known[mode].get(reading) ?? work(reading, mode);
-    known[mode].set(reading, result);
-    return result;
+    if (known?.reading !== reading) known = { reading };
+    known[mode] ??= work(reading, mode);
+    return known[mode];
   };
 }
 

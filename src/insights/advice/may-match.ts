@@ -12,7 +12,8 @@ const MOST_TRIED = 300;
 export function mayMatch(rules: readonly Rule[]): (calls: AlikeCalls) => boolean {
   if (rules.length > MOST_TRIED) return () => true;
   const wholeTools = rules.filter(({ pattern }) => !pattern).map(({ tool }) => tool);
-  const patterns = rules.filter(({ pattern }) => pattern).map(({ text, tool }) => ({ tool, words: wordsIn(text) }));
+  const patterns = rules.filter(({ pattern }) => pattern);
+  const [ofBash, ofOthers] = [wordTest(patterns), wordTest(patterns.filter(({ tool }) => tool !== 'Bash'))];
   return ({ traits: { tool_name }, command, subject, cwd }) => {
     const tool = tool_name === 'Task' ? 'Agent' : (tool_name ?? '');
     if (wholeTools.some((name) => name === 'Read' || names(name, tool))) return true;
@@ -21,10 +22,20 @@ export function mayMatch(rules: readonly Rule[]): (calls: AlikeCalls) => boolean
     // Aliases, escapes and a home's name can all spell a word that is not there.
     if (tool === 'PowerShell' || /\$'|~|\$HOME/.test(raw)) return true;
     const text = `${raw.replace(/['"]|\\\n?/g, '')} ${cwd ?? ''}`.toLowerCase();
-    return patterns.some(
-      (each) => (each.tool !== 'Bash' || tool === 'Bash') && each.words.every((word) => text.includes(word)),
-    );
+    return (tool === 'Bash' ? ofBash : ofOthers)(text);
   };
+}
+
+/** Whether a text has all the words of any rule. Rules that begin alike are ruled out together. */
+function wordTest(rules: readonly Rule[]): (text: string) => boolean {
+  const byFirst = new Map<string, string[][]>();
+  for (const [first = '', ...rest] of rules.map(({ text }) => wordsIn(text)))
+    byFirst.get(first)?.push(rest) ?? byFirst.set(first, [rest]);
+  const groups = [...byFirst];
+  return (text) =>
+    groups.some(
+      ([first, rests]) => text.includes(first) && rests.some((rest) => rest.every((word) => text.includes(word))),
+    );
 }
 
 const wordsIn = (rule: string): string[] =>
@@ -33,5 +44,4 @@ const wordsIn = (rule: string): string[] =>
     .toLowerCase()
     .replace(/^domain:|\[.*\]/g, ' ')
     .split(/[^\w-]+/)
-    .filter(Boolean)
-    .sort((a, b) => b.length - a.length);
+    .filter(Boolean);

@@ -4,6 +4,7 @@ import { ACCEPT_EDITS, matcherOf } from '../../permissions/proposals/rules-for.t
 import { DIRECTORY } from '../../permissions/proposals/settings-of.ts';
 import { parseRule } from '../../permissions/rules/rule.ts';
 import { RuleList } from '../../permissions/rules/rule-list.ts';
+import type { Reading } from '../../permissions/tools/tool.ts';
 import type { AlikeCalls } from '../../store/alike-calls.ts';
 import type { Selection, StoreReader } from '../../store/contract.ts';
 import { where } from '../asking/selection.ts';
@@ -75,22 +76,24 @@ async function countRuns(
   const byRule = new Map(suspects.map((suspect) => [suspect.rule, Object.assign(suspect, { ran: 0 })]));
   const matching = matcherOf([...byRule.keys()]);
   const asks = new RuleList(fences.map((fence) => parseRule(fence, 'ask')));
-  const matchesIn = perReading((reading) => ({
-    rules: new Set(reading.needs.flatMap((need) => matching(need))),
-    fences: refusing(reading, asks, 'ask').map(({ text }) => text),
-  }));
+  const suspectsIn = perReading((reading) => new Set(reading.needs.flatMap((need) => matching(need))));
+  const fencesIn = perReading((reading) => refusing(reading, asks, 'ask').map(({ text }) => text));
 
   const tools = new Set([...byRule.keys(), ...asks.rules].flatMap(toolsOf));
-  const isWanted = mayMatch([...asks.rules, ...suspects.map(({ rule }) => parseRule(rule.rule, 'deny'))]);
+  const maySuspect = mayMatch(suspects.map(({ rule }) => parseRule(rule.rule, 'deny')));
+  const mayAsk = mayMatch(asks.rules);
+  const mayFence = (alike: AlikeCalls) => alike.traits.decided_by !== 'person' && mayAsk(alike);
   const ran = where(where(samePeople(selection), 'decision', 'accept'), 'tool_name', ...tools);
-  const count = ({ traits, calls }: AlikeCalls, reading: Parameters<typeof matchesIn>[0]) => {
-    const { rules, fences } = matchesIn(reading, null);
-    for (const rule of rules) (byRule.get(rule) as DenyCandidate).ran += calls;
-    if (fences.length === 0 || traits.decided_by === 'person') return;
+  const count = (alike: AlikeCalls, reading: Reading) => {
+    const { calls } = alike;
+    for (const rule of maySuspect(alike) ? suspectsIn(reading, null) : [])
+      (byRule.get(rule) as DenyCandidate).ran += calls;
+    const fences = mayFence(alike) ? fencesIn(reading, null) : [];
+    if (fences.length === 0) return;
     const key = fences.join('\n');
     fenced.set(key, { fences, calls: (fenced.get(key)?.calls ?? 0) + calls });
   };
-  await eachAlike(store, ran, count, isWanted);
+  await eachAlike(store, ran, count, (alike) => maySuspect(alike) || mayFence(alike));
   return [...fenced.values()];
 }
 

@@ -90,10 +90,14 @@ function globPattern(
     return rest ? ignore({ allowRelativePaths: true }).add(compiled).ignores(rest) : rest === '' && glob === '**';
   };
   const names = glob.toLowerCase().split('/');
+  /** Looking for these first is far quicker than the pattern. */
+  const literals = /[[\\]/.test(glob) ? [] : (glob.toLowerCase().match(/[\w.-]+/g) ?? []);
   const isAnywhere = !/\/./.test(glob);
   return {
     words: names.flatMap((name) => (/^[^*?[\\\s]+$/.test(name) ? name : (/\.\w+$/.exec(name)?.[0] ?? []))),
     matches(path, { place = NOWHERE, isGuess }, directories = []) {
+      const lower = path.toLowerCase();
+      if (!literals.every((literal) => lower.includes(literal))) return false;
       if (isRelative && directories.some((folder) => covers(resolvePath(folder, place), path))) return true;
       const root = rootIn(place);
       if (!isGuess || isKnown(root) || !isKnown(path)) return covers(root, path);
