@@ -10,7 +10,7 @@ const memoryLimitMb = 400;
 const names = sections.map((section) => section.name);
 
 const program = new Command('npm run bench --')
-  .description('Measures toolscope beside its peers on generated traffic. Needs about 13 GB of disk a million calls.')
+  .description('Measures toolscope beside its peers on generated traffic. Needs about 6 GB of disk a million calls.')
   .addArgument(new Argument('[sections...]', 'the sections to run; by default all but clickhouse').choices(names))
   .option('--calls <number>', 'calls in the whole traffic', parseCalls, 2_000_000)
   .option('--keep <folder>', 'keep the traffic and the loaded databases here, and reuse them; "load" loads ours anew')

@@ -17,16 +17,18 @@ export function disagreements(ours: ApiAnswer, theirs: readonly PeerRow[]): stri
 
   const subgroupOf = (row: ApiRow) => (row.time ? Date.parse(String(row.time)) : (row.user ?? ''));
   const ourRows = new Map(ours.rows.map((row) => [`${row.bash_command_class} ${subgroupOf(row)}`, row]));
-  const compare = (key: string, row: ApiRow | undefined, peerRow: PeerRow) =>
+  // The peers are spared reading commands, so they take every reported success for one.
+  const asReported = (row?: ApiRow) => ({ ...row, succeeded: Number(row?.succeeded) + Number(row?.outcome_hidden) });
+  const compare = (key: string, row: ApiRow, peerRow: PeerRow) =>
     figuresOf(peerRow, Number(total.call_count ?? 0)).flatMap(([name, expected]) => {
       const actual = name.split('.').reduce<unknown>((value, field) => (value as ApiRow | undefined)?.[field], row);
       return agrees(name, actual, expected) ? [] : [`${key} ${name}: ${actual} against ${expected}`];
     });
 
-  return compare('total', ours.total, total).concat(
+  return compare('total', asReported(ours.total), total).concat(
     groups.flatMap((row) => {
       const key = `${row.command_class} ${row.subgroup ?? ''}`;
-      return compare(key, ourRows.get(key), row);
+      return compare(key, asReported(ourRows.get(key)), row);
     }),
   );
 }
@@ -46,7 +48,6 @@ function figuresOf(row: PeerRow, allCalls: number): [name: string, value: number
     ['prompt_rate', ratio(n('prompts'), known)],
     ['blocked_rate', ratio(n('blocked'), known)],
     ['approval_rate', ratio(n('prompts_accepted'), n('prompts_accepted') + n('prompts_rejected'))],
-    ['failure_rate', ratio(n('failed'), n('failed') + n('succeeded'))],
   ];
   for (const name of counts) figures.push([name, n(name)]);
   for (const of of distributions) {

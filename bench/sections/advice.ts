@@ -9,7 +9,7 @@ import { requestsOf } from '../traffic/requests.ts';
 import { send } from '../traffic/send.ts';
 import { overHttp } from '../traffic/transports.ts';
 import type { Traffic } from '../workbench.ts';
-import { askUntil, copyOfLoaded } from './contention.ts';
+import { askUntil, copyOfLoaded, patient } from './contention.ts';
 
 const runs = 3;
 const clients = 20;
@@ -30,8 +30,6 @@ export const advice: Section = {
     yield await bench.withToolscope(await copyOfLoaded(bench), (server) => ingestMeanwhile(server, traffic), patient);
   },
 };
-
-const patient = ['--query-timeout', '600'];
 
 async function adviceOver(server: Server, parameters: URLSearchParams) {
   const { ms, body } = await server.get(`/api/v1/advice?${parameters}`);

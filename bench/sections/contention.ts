@@ -12,6 +12,7 @@ import { overHttp } from '../traffic/transports.ts';
 import type { Workbench } from '../workbench.ts';
 
 const clients = 20;
+export const patient = ['--query-timeout', '600'];
 
 /** Reads during writes, and writes during reads, on a copy of the loaded database. */
 export const contention: Section = {
@@ -26,16 +27,20 @@ export const contention: Section = {
 
     const advice = (variant: number) => `/api/v1/advice?${rangeParameters(thirtyDays(traffic, variant))}`;
 
-    yield* await bench.withToolscope(await copyOfLoaded(bench), async (server) => [
-      await headlineBesideSlow(server, (variant) => pathOf(allData(traffic, variant)), advice),
-      await afterAbandoned(server, advice),
-      await queriesDuringIngest(server, large, (variant) => pathOf(allData(traffic, variant))),
-      await ingestDuringSlowQuery(
-        server,
-        small,
-        (variant) => `${slowQuery}&${rangeParameters(allData(traffic, variant))}`,
-      ),
-    ]);
+    yield* await bench.withToolscope(
+      await copyOfLoaded(bench),
+      async (server) => [
+        await headlineBesideSlow(server, (variant) => pathOf(allData(traffic, variant)), advice),
+        await afterAbandoned(server, advice),
+        await queriesDuringIngest(server, large, (variant) => pathOf(allData(traffic, variant))),
+        await ingestDuringSlowQuery(
+          server,
+          small,
+          (variant) => `${slowQuery}&${rangeParameters(allData(traffic, variant))}`,
+        ),
+      ],
+      patient,
+    );
   },
 };
 

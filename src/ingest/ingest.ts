@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import { piecesToWire } from '../otlp/json/json-to-wire.ts';
 import { parseInPieces } from '../otlp/json/parse-json.ts';
 import { LIMITS } from '../otlp/limits.ts';
@@ -155,8 +156,11 @@ export class Ingest extends EventEmitter<IngestEvents> implements Sink {
       const body = await open();
       const request = encoding === 'json' ? piecesToWire(signal, parseInPieces(body), rejections, body.length) : body;
       const { add, write } = this.#store.gather();
-      const counts = readExport(signal, request, this.#scrubber, rejections, add);
-      return { written: this.#write(write(counts), request.length) };
+      const steps = readExport(signal, request, this.#scrubber, rejections, add);
+      let step = steps.next();
+      // Questions and their answers pass through this thread too.
+      for (; !step.done; step = steps.next()) await setImmediate();
+      return { written: this.#write(write(step.value), request.length) };
     });
     this.#turn = handedOver.catch(() => {});
     try {

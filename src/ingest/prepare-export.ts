@@ -1,4 +1,4 @@
-import { decodeRequest } from '../otlp/protobuf/decode-request.ts';
+import { decodeInSteps } from '../otlp/protobuf/decode-request.ts';
 import type { OtlpRecord, Signal } from '../otlp/records.ts';
 import { BadRecord, type Rejections } from '../otlp/rejections.ts';
 import { type Entry, entryOf } from '../sources/entry.ts';
@@ -13,21 +13,21 @@ export interface PreparedExport {
 }
 
 /**
- * Hands `take` the scrubbed entries of a protobuf request, and returns what the request adds to the counters. Invalid
- * records are added to `rejections`. Throws a `Refusal`.
+ * Hands `take` the scrubbed entries of a protobuf request, in steps, and returns what the request adds to the counters.
+ * Invalid records are added to `rejections`. Throws a `Refusal`.
  */
-export function readExport(
+export function* readExport(
   signal: Signal,
   request: Buffer,
   scrubber: Scrubber,
   rejections: Rejections,
   take: (entry: Entry) => void,
-): Record<string, number> {
+): Generator<void, Record<string, number>> {
   let received = 0;
   let foreign = 0;
   let unaddressed = 0;
   const counts: Record<string, number> = {};
-  decodeRequest(signal, request, rejections, (record) => {
+  yield* decodeInSteps(signal, request, rejections, (record) => {
     const name = recordName(record);
     if (name === null) {
       foreign++;
@@ -47,7 +47,7 @@ export function readExport(
   return counts;
 }
 
-/** The same, with the entries as a list. */
+/** The same at once, with the entries as a list. */
 export function prepareExport(
   signal: Signal,
   request: Buffer,
@@ -55,8 +55,10 @@ export function prepareExport(
   rejections: Rejections,
 ): PreparedExport {
   const entries: Entry[] = [];
-  const counts = readExport(signal, request, scrubber, rejections, (entry) => entries.push(entry));
-  return { entries, counts };
+  const steps = readExport(signal, request, scrubber, rejections, (entry) => entries.push(entry));
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return { entries, counts: step.value };
 }
 
 /** A record that trips a defect of ours would do so on every retry, and take its whole export with it. */

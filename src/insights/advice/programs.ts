@@ -1,4 +1,5 @@
 import Type from 'typebox';
+import type { Traits } from '../../calls/call.ts';
 import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
 import { countBits, ratio } from '../../calls/measures.ts';
 import { classifyProgram } from '../../shell/classify.ts';
@@ -57,7 +58,8 @@ export const bashPrograms = question({
       for (const alike of batch) {
         const command = alike.command as string;
         if (command !== read.command) read = { command, ...programsIn(command) };
-        addTo(withText, alike);
+        const bits = bitsOf(alike.traits);
+        addTo(withText, bits, alike);
         const { bash_command_class } = alike.traits;
         for (const program of query.count === 'every' && read.main ? read.every : [read.main]) {
           const key = `${bash_command_class} ${program ?? ''}`;
@@ -66,7 +68,7 @@ export const bashPrograms = question({
           const group = groups.get(key);
           if (!group) leftOut += alike.calls;
           else {
-            addTo(group.tally, alike);
+            addTo(group.tally, bits, alike);
             addExample(group.examples, command);
           }
         }
@@ -92,8 +94,11 @@ export const bashPrograms = question({
   },
 });
 
-function addTo(tally: Tally, { traits, durations = [] }: AlikeCalls): void {
-  const bits = countBits(traits);
+const knownBits = new WeakMap<Traits, number>();
+const bitsOf = (traits: Traits) =>
+  knownBits.get(traits) ?? (knownBits.set(traits, countBits(traits)).get(traits) as number);
+
+function addTo(tally: Tally, bits: number, { durations = [] }: AlikeCalls): void {
   const at = (index: number) => durations[index] as number;
   for (let call = 0; call < durations.length; call += 4)
     tally.add(bits, at(call), at(call + 1), at(call + 2), at(call + 3));

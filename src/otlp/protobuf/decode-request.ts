@@ -13,6 +13,7 @@ const FIRST = tagOf(1, BYTES);
 const LIST = tagOf(2, BYTES);
 export const RESOURCE_ATTRIBUTE = tagOf(1, BYTES);
 export const SCOPE_ATTRIBUTE = tagOf(3, BYTES);
+const RECORDS_A_STEP = 200;
 const NOTHING = new WireReader(Buffer.alloc(0));
 
 export const tooManyRecords = () =>
@@ -22,12 +23,18 @@ export const tooManyRecords = () =>
  * Hands each valid record of a protobuf request to `take`, and counts the others. `take` may itself reject a record
  * by throwing `BadRecord`. Throws a `Refusal` if the request cannot be told apart into records.
  */
-export function decodeRequest(
+export function decodeRequest(...request: Parameters<typeof decodeInSteps>): void {
+  for (const _ of decodeInSteps(...request));
+}
+
+/** The same, with a pause after every few milliseconds of work. */
+export function* decodeInSteps(
   signal: Signal,
   body: Buffer,
   rejections: Rejections,
   take: (record: OtlpRecord) => void,
-): void {
+): Generator<void> {
+  let paused = 0;
   let count = 0;
   let sourceBytes = 0;
   const attempt = (source: Source | BadRecord, decode: (source: Source) => OtlpRecord) => {
@@ -60,6 +67,9 @@ export function decodeRequest(
           if (signal === 'traces') attempt(source, (valid) => decodeSpan(item, valid));
           else if (signal === 'logs') attempt(source, (valid) => decodeLog(item, valid));
           else decodePoints(item, (decode) => attempt(source, decode));
+          if (count < paused + RECORDS_A_STEP) continue;
+          paused = count;
+          yield;
         }
       }
     }

@@ -66,11 +66,15 @@ export class RuleList {
     if (!index) return [];
     const found = new Set<Rule>();
     for (const text of need.spellings) {
-      for (const word of new Set([ANY_WORD, ...(toolOf(need.tool).wordsOf?.(text) ?? [text])])) {
-        for (const rule of index.get(word) ?? [])
-          if (rule.pattern?.matches(text, need, this.#directories)) found.add(rule);
+      const tried: Rule[][] = [];
+      for (const word of [ANY_WORD, ...(toolOf(need.tool).wordsOf?.(text) ?? [text])]) {
+        const rules = index.get(word);
+        if (!rules || tried.includes(rules)) continue;
+        tried.push(rules);
+        for (const rule of rules) if (rule.pattern?.matches(text, need, this.#directories)) found.add(rule);
       }
     }
+    if (found.size === 0) return [];
     const all = [...found].sort((a, b) => (this.#order.get(a) ?? 0) - (this.#order.get(b) ?? 0));
     if (!need.place) return all;
     const isExcepted = (rule: Rule, at: number) =>

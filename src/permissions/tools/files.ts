@@ -34,7 +34,7 @@ export function isProtected(path: string): boolean {
   );
 }
 
-export const isTooDeep = (path: string) => path.split('/').length > DEEPEST;
+export const isTooDeep = (path: string) => path.length >= DEEPEST && path.split('/').length > DEEPEST;
 
 export function pathNeed(
   tool: 'Read' | 'Edit',
@@ -157,7 +157,7 @@ function readFile(call: ToolCall, isEdit: boolean): Reading {
 
 const namesIn = (path: string) => {
   const names = path.toLowerCase().split('/');
-  return [...names, ...names.flatMap((name) => /\.\w+$/.exec(name)?.[0] ?? [])];
+  return names.concat(path.toLowerCase().match(/\.\w+(?=\/|$)/g) ?? []);
 };
 
 const fileTool = (input: string, covering: 'Read' | 'Edit', name: string): Tool => ({

@@ -22,12 +22,16 @@ export const homeOf = (path: string): string | undefined =>
 
 export function placeOf({ cwd, home }: { cwd?: string | null | undefined; home?: string | null | undefined }): Place {
   if (!cwd && !home) return NOWHERE;
-  const folder = (path: string | undefined) => path && posix.resolve('/', withSlashes(path));
+  const folder = (path: string | undefined) => path && resolved('/', withSlashes(path));
   return { cwd: folder(cwd ?? '') || NOWHERE.cwd, home: folder(home ?? homeOf(cwd ?? '')) || NOWHERE.home };
 }
 
+/** Most paths are absolute and plain already. */
+const resolved = (from: string, path: string) =>
+  path.startsWith('/') && !/\/(?:\.\.?)?(?:\/|$)/.test(path) ? path : posix.resolve(from, path);
+
 export const resolvePath = (path: string, { cwd, home }: Place): string =>
-  posix.resolve(
+  resolved(
     cwd,
     withSlashes(path).replace(/^(?:~|\$HOME)(?=\/|$)/, () => home),
   );

@@ -6,6 +6,7 @@ import { countBits } from '../../../calls/measures.ts';
 import type { Origin } from '../../../calls/origin.ts';
 import { textHash } from '../../../calls/text-hash.ts';
 import type { Connection } from '../connection.ts';
+import { LookupColumns } from '../reading/lookup-columns.ts';
 import { Seen } from '../writing/seen.ts';
 
 const MOST_CACHED_CHARACTERS = 4_000_000;
@@ -36,8 +37,8 @@ export class LookupTable<T extends Values> {
   #ids = branchOf();
   #idCharacters = 0;
   readonly #values = new LRUCache<number, T>({
-    maxSize: MOST_CACHED_CHARACTERS,
-    sizeCalculation: (row) => JSON.stringify(row).length + 100,
+    maxSize: 2 * MOST_CACHED_CHARACTERS,
+    sizeCalculation: (row) => this.#columns.reduce((size, column) => size + (row[column]?.length ?? 0), 100),
   });
 
   /** `extra` computes a last column from the others. */
@@ -134,12 +135,17 @@ export class PartFields {
   }
 }
 
-/** The lookup tables, with caches that hold only until a rollback, or a write by another connection. */
+/** A setting that rises whenever rows of the lookup tables may have been removed or changed. */
+export const SHAPE = 'shape';
+export const markReshaped = (connection: Connection) => connection.set(SHAPE, connection.setting(SHAPE) + 1);
+
+/** The lookup tables, with caches. A reader's hold until `SHAPE` rises; a writer's until a rollback, or another's write. */
 export class Lookups {
   readonly origins: LookupTable<Origin>;
   readonly traits: LookupTable<Traits>;
   readonly models: LookupTable<{ model: string | null }>;
   readonly partFields: PartFields;
+  readonly columns: LookupColumns;
   readonly seen: Seen;
   /** The origins that `originId` gave out since this was last cleared. */
   readonly usedOrigins = new Set<number>();
@@ -151,6 +157,7 @@ export class Lookups {
     this.origins = new LookupTable<Origin>(connection, 'origins', [...ORIGIN_NAMES, 'resource']);
     this.traits = new LookupTable<Traits>(connection, 'traits', TRAIT_NAMES, { column: 'counts_in', of: countBits });
     this.partFields = new PartFields(connection);
+    this.columns = new LookupColumns(connection);
     this.seen = new Seen(connection);
     this.models = new LookupTable(connection, 'models', ['model']);
   }

@@ -23,7 +23,7 @@ interface Alike {
 
 const BATCH = 2000;
 /** Past this many, the groups are given out at the end of the day at hand. */
-const MOST_GROUPS = 100_000;
+const MOST_GROUPS = 25_000;
 const WAIT = FIGURES + SUMMED_FIELDS.indexOf('wait_ms');
 const LOST = FIGURES + SUMMED_FIELDS.indexOf('lost_ms');
 
@@ -86,6 +86,6 @@ export function* alikeCalls(
     size = 0;
   }
 
-  for (const _ of scanDays(connection, selection, add)) if (size > MOST_GROUPS) yield* withTexts();
+  for (const _ of scanDays(connection, lookups, selection, add)) if (size > MOST_GROUPS) yield* withTexts();
   yield* withTexts();
 }

@@ -7,8 +7,10 @@ import { DAY, HOUR } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import { blockDecoder, type Columns, toColumns } from '../format/block.ts';
 import { columnsOf, FACT_TABLES, type FactTable, KIND, ORIGIN, TEXT, TIME } from '../format/fact-tables.ts';
+import type { Lookups } from '../format/lookup-table.ts';
 import { hasCommand } from '../format/text-key.ts';
-import { allOf, columnSql, conditionsAt, type Place, placeOf, rowConditions, valueSql } from './conditions.ts';
+import { allOf, columnSql, type Place, placeOf, rowConditions, valueSql } from './conditions.ts';
+import type { Slots } from './lookup-columns.ts';
 
 const ROWS_AT_ONCE = 4096;
 const FIRST_CALL = 'SELECT min(time) FROM calls WHERE time >= ?';
@@ -16,27 +18,20 @@ const BLOCK = 'SELECT body, columns FROM blocks WHERE facts = ? AND hour = ?';
 
 type Values = (string | null)[];
 
-/** The rows of a lookup table that a question selects. Those with equal grouped values share a slot. */
-interface Slots {
-  /** By id: the slot plus one, or 0 if the row is not selected. */
-  readonly ofId: Int32Array;
-  /** By id, for traits: their `countBits`. */
-  readonly bits: Int32Array;
-  readonly values: Values[];
-}
-
 /** Adds one row to its group's tally. */
 export type AddRow<T> = (tally: T, columns: readonly Float64Array[], row: number, bits: number) => void;
 
 /** Visits the selected calls as rows of numbers, in no order within a day, and pauses after each day. */
 export function* scanDays(
   connection: Connection,
+  lookups: Lookups,
   selection: Selection,
   visit: (columns: readonly Float64Array[], row: number) => void,
 ): Generator<void> {
   const addRow: AddRow<boolean> = (_, columns, row) => visit(columns, row);
   const scan = new FactScan(
     connection,
+    lookups,
     'calls',
     selection,
     { by: [] },
@@ -54,11 +49,12 @@ export function* scanDays(
 }
 
 /**
- * Adds up a fact table for one question. SQL filters and groups the small lookup tables; the rows themselves are then
+ * Adds up a fact table for one question. The small lookup tables are filtered and grouped first; the rows themselves are then
  * only numbers, read from hourly blocks wherever those are fresh and hold what is asked.
  */
 export class FactScan<T> {
   readonly #connection: Connection;
+  readonly #lookups: Lookups;
   readonly #facts: FactTable;
   readonly #selection: Selection;
   readonly #grouping: Grouping;
@@ -66,7 +62,7 @@ export class FactScan<T> {
   readonly #addRow: AddRow<T>;
   readonly #columns: string[];
   readonly #decode: ReturnType<typeof blockDecoder>;
-  #slots: { origins: Slots | undefined; kinds: Slots } | undefined;
+  #slots: { origins: Slots | undefined; kinds: Slots; bits: Int32Array } | undefined;
   readonly #rowValues: Values[] = [];
   /** The tallies of the time bucket at hand, by their slots. */
   #bucket: Range = { from: 0, to: 0 };
@@ -74,6 +70,7 @@ export class FactScan<T> {
 
   constructor(
     connection: Connection,
+    lookups: Lookups,
     facts: FactTable,
     selection: Selection,
     grouping: Grouping,
@@ -82,6 +79,7 @@ export class FactScan<T> {
     withTexts = selection.search === '',
   ) {
     this.#connection = connection;
+    this.#lookups = lookups;
     this.#facts = facts;
     this.#selection = selection;
     this.#grouping = grouping;
@@ -93,16 +91,15 @@ export class FactScan<T> {
 
   /** Adds a part of the selection's range. */
   add(range: Range): void {
-    if (range.from >= range.to) return;
-    const { filters, search } = this.#selection;
-    if (search || this.#groupedAt('row').length > 0 || conditionsAt('row', this.#facts, { filters }).length > 0) {
+    if (range.from >= range.to || this.#lookedUp().kinds.values.length === 0) return;
+    if (this.#selection.search || this.#isAskedAt('row')) {
       this.#addRows(range);
       return;
     }
     const hours = { facts: this.#facts, first: Math.floor(range.from / HOUR), last: Math.floor((range.to - 1) / HOUR) };
     const addRowsOf = (hour: number) =>
       this.#addRows({ from: Math.max(range.from, hour * HOUR), to: Math.min(range.to, (hour + 1) * HOUR) });
-    const isFiltered = conditionsAt('origin', this.#facts, this.#selection).length > 0;
+    const isFiltered = this.#filtersAt('origin').length > 0;
     const blocks = queryFile('sqlite/blocks', { ...hours, origins: isFiltered ? sql`origins` : sql`NULL` });
     for (const [hour, origins] of this.#connection.arrays<[number, Buffer | null]>(blocks)) {
       if (origins && !this.#selectsAny(origins)) continue;
@@ -115,7 +112,11 @@ export class FactScan<T> {
   }
 
   #lookedUp() {
-    this.#slots ??= { origins: this.#originSlots(), kinds: this.#slotsAt('kind', FACT_TABLES[this.#facts].lookup) };
+    this.#slots ??= {
+      origins: this.#isAskedAt('origin') ? this.#slotsAt('origin', 'origins') : undefined,
+      kinds: this.#slotsAt('kind', FACT_TABLES[this.#facts].lookup),
+      bits: this.#facts === 'calls' ? this.#lookups.columns.countBits() : new Int32Array(),
+    };
     return this.#slots;
   }
 
@@ -125,13 +126,21 @@ export class FactScan<T> {
     return false;
   }
 
+  #isAskedAt(place: Place): boolean {
+    return this.#filtersAt(place).length + this.#groupedAt(place).length > 0;
+  }
+
+  #filtersAt(place: Place) {
+    return this.#selection.filters.filter(({ dimension }) => placeOf(this.#facts, dimension) === place);
+  }
+
   #groupedAt(place: Place) {
     return this.#grouping.by.filter((dimension) => placeOf(this.#facts, dimension) === place);
   }
 
   #addRows(range: Range): void {
     const ids = this.#groupedAt('row').map(valueSql);
-    const filters = this.#selection.filters.filter(({ dimension }) => placeOf(this.#facts, dimension) === 'row');
+    const filters = this.#filtersAt('row');
     const width = this.#columns.length;
     const isByIds = ids.length > 0;
     const query = queryFile('sqlite/figures', {
@@ -159,7 +168,7 @@ export class FactScan<T> {
 
   #addColumns({ length, columns }: Columns, { from, to }: Range): void {
     this.#connection.deadline.check();
-    const { origins, kinds } = this.#lookedUp();
+    const { origins, kinds, bits } = this.#lookedUp();
     const times = columns[TIME] as Float64Array;
     const originIds = columns[ORIGIN] as Float64Array;
     const kindIds = columns[KIND] as Float64Array;
@@ -188,7 +197,7 @@ export class FactScan<T> {
         );
         this.#tallies.set(slot, tally);
       }
-      this.#addRow(tally, columns, row, kinds.bits[kindId] as number);
+      this.#addRow(tally, columns, row, bits[kindId] ?? 0);
     }
   }
 
@@ -201,30 +210,7 @@ export class FactScan<T> {
     return this.#groups.tally(ordered, time);
   }
 
-  #originSlots(): Slots | undefined {
-    const isAsked = this.#groupedAt('origin').length + conditionsAt('origin', this.#facts, this.#selection).length > 0;
-    return isAsked ? this.#slotsAt('origin', 'origins') : undefined;
-  }
-
   #slotsAt(place: Place, table: string): Slots {
-    const size = this.#connection
-      .prepare<{ size: number }>(`SELECT coalesce(max(id), 0) + 1 AS size FROM ${table}`)
-      .get()?.size;
-    const slots: Slots = { ofId: new Int32Array(size ?? 0), bits: new Int32Array(size ?? 0), values: [] };
-    const query = queryFile('sqlite/lookup-groups', {
-      values: sql.join(this.#groupedAt(place).map(valueSql)),
-      counts_in: table === 'traits' ? sql`counts_in` : sql`0`,
-      table: sql.table(table),
-      where: allOf(conditionsAt(place, this.#facts, this.#selection)),
-    });
-    for (const [values, ids, counted] of this.#connection.arrays<[string, string, string]>(query)) {
-      const slot = slots.values.push(JSON.parse(values));
-      const bits: number[] = JSON.parse(counted);
-      (JSON.parse(ids) as number[]).forEach((id, index) => {
-        slots.ofId[id] = slot;
-        slots.bits[id] = bits[index] as number;
-      });
-    }
-    return slots;
+    return this.#lookups.columns.slots(table, this.#filtersAt(place), this.#groupedAt(place));
   }
 }

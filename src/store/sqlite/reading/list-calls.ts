@@ -81,7 +81,7 @@ export function* scanCalls(
   selection: Selection,
 ): Generator<StoredCall[]> {
   const found: [time: number, id: number][] = [];
-  const days = scanDays(connection, selection, (columns, row) =>
+  const days = scanDays(connection, lookups, selection, (columns, row) =>
     found.push([columns[TIME]?.[row] as number, columns[ID]?.[row] as number]),
   );
   for (const _ of days) {

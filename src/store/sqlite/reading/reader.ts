@@ -19,7 +19,7 @@ import { queryFile } from '../../query-file.ts';
 import { type Connection, explain } from '../connection.ts';
 import { diskFault } from '../database-file.ts';
 import { damagedChunks } from '../format/damaged-chunks.ts';
-import { Lookups } from '../format/lookup-table.ts';
+import { Lookups, SHAPE } from '../format/lookup-table.ts';
 import { openForReading } from '../open-database.ts';
 import { backUp } from '../upkeep/back-up.ts';
 import { newestChunks } from '../upkeep/edit-archive.ts';
@@ -38,6 +38,7 @@ type Parameter<Method extends keyof StoreReader, Index extends number> = Paramet
 export class SqliteReader implements StoreReader {
   readonly #connection: Connection;
   #lookups: Lookups;
+  #shape: number | undefined;
   #reads = 0;
 
   constructor(file: string) {
@@ -46,11 +47,11 @@ export class SqliteReader implements StoreReader {
   }
 
   async tallyCalls(selection: Selection, grouping: Grouping) {
-    return this.#read((connection) => tallyCalls(connection, selection, grouping));
+    return this.#read((connection) => tallyCalls(connection, this.#lookups, selection, grouping));
   }
 
   async tallyUsage(selection: Selection, grouping: Grouping) {
-    return this.#read((connection) => tallyUsage(connection, selection, grouping));
+    return this.#read((connection) => tallyUsage(connection, this.#lookups, selection, grouping));
   }
 
   async calls(selection: Selection, page: CallPage) {
@@ -185,8 +186,8 @@ export class SqliteReader implements StoreReader {
   }
 
   #read<T>(read: (connection: Connection) => T): T {
-    this.#begin();
     try {
+      this.#begin();
       return read(this.#connection);
     } catch (error) {
       throw explain(error);
@@ -196,8 +197,8 @@ export class SqliteReader implements StoreReader {
   }
 
   async *#stream<T>(read: (connection: Connection) => Iterable<T>): AsyncGenerator<T> {
-    this.#begin();
     try {
+      this.#begin();
       yield* read(this.#connection);
     } catch (error) {
       throw explain(error);
@@ -209,7 +210,9 @@ export class SqliteReader implements StoreReader {
   #begin(): void {
     if (this.#reads++ > 0) return;
     this.#connection.prepare('BEGIN').run();
-    this.#lookups = new Lookups(this.#connection);
+    const shape = this.#connection.setting(SHAPE);
+    if (shape !== this.#shape) this.#lookups = new Lookups(this.#connection);
+    this.#shape = shape;
   }
 
   #end(): void {

@@ -8,6 +8,7 @@ import { Tally } from '../../tallies/tally.ts';
 import { DAY } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
 import { FIGURES } from '../format/fact-tables.ts';
+import type { Lookups } from '../format/lookup-table.ts';
 import { type AddRow, FactScan } from './fact-scan.ts';
 
 const SEALED_DAYS = 'SELECT day FROM sealed_days WHERE day BETWEEN :first AND :last';
@@ -27,10 +28,15 @@ const addCall: AddRow<Tally> = (tally, columns, row, bits) => {
   );
 };
 
-export function tallyCalls(connection: Connection, selection: Selection, grouping: Grouping): Tallied<Tally> {
+export function tallyCalls(
+  connection: Connection,
+  lookups: Lookups,
+  selection: Selection,
+  grouping: Grouping,
+): Tallied<Tally> {
   const log = new CallLog();
   const groups = new Groups(grouping.buckets, () => new Tally(log));
-  const scan = new FactScan(connection, 'calls', selection, grouping, groups, addCall);
+  const scan = new FactScan(connection, lookups, 'calls', selection, grouping, groups, addCall);
   const days = { first: Math.floor(selection.from / DAY), last: Math.floor((selection.to - 1) / DAY) };
   const stored = {
     watermark: connection.setting('watermark'),
@@ -55,9 +61,9 @@ export function tallyCalls(connection: Connection, selection: Selection, groupin
 }
 
 /** The groups of a UTC day, or of several, from their calls, however many they are. */
-export function tallyDay(connection: Connection, day: number, by: Grouping['by'], days = 1) {
+export function tallyDay(connection: Connection, lookups: Lookups, day: number, by: Grouping['by'], days = 1) {
   const selection = { from: day * DAY, to: (day + days) * DAY, filters: [] };
   const groups = new Groups(undefined, () => new Tally(), Number.POSITIVE_INFINITY);
-  new FactScan(connection, 'calls', selection, { by }, groups, addCall).add(selection);
+  new FactScan(connection, lookups, 'calls', selection, { by }, groups, addCall).add(selection);
   return groups.list();
 }

@@ -5,6 +5,7 @@ import { ABSENT } from '../../tallies/sums.ts';
 import { UsageTally } from '../../tallies/usage-tally.ts';
 import type { Connection } from '../connection.ts';
 import { FIGURES } from '../format/fact-tables.ts';
+import type { Lookups } from '../format/lookup-table.ts';
 import { type AddRow, FactScan } from './fact-scan.ts';
 
 const [IS_REQUEST, PRICED, AMOUNTS] = [FIGURES, FIGURES + 1, FIGURES + 2];
@@ -25,10 +26,15 @@ const addUsage: AddRow<UsageTally> = (tally, columns, row) => {
   }
 };
 
-export function tallyUsage(connection: Connection, selection: Selection, grouping: Grouping): Tallied<UsageTally> {
+export function tallyUsage(
+  connection: Connection,
+  lookups: Lookups,
+  selection: Selection,
+  grouping: Grouping,
+): Tallied<UsageTally> {
   const groups = new Groups(grouping.buckets, () => new UsageTally());
   const watermark = connection.setting('watermark');
   const range = { from: Math.max(selection.from, watermark), to: selection.to };
-  new FactScan(connection, 'usage', selection, grouping, groups, addUsage).add(range);
+  new FactScan(connection, lookups, 'usage', selection, grouping, groups, addUsage).add(range);
   return { groups: groups.list(), isPartial: selection.from < watermark };
 }

@@ -20,7 +20,7 @@ const PAGES_AT_ONCE = 2000;
 export function pruneStep(connection: Connection, lookups: Lookups, retention: Retention): boolean {
   return (
     removeHour(connection, lookups) ||
-    sealDay(connection, retention.callsBefore) ||
+    sealDay(connection, lookups, retention.callsBefore) ||
     dropCommands(connection, lookups, retention.commandsBefore) ||
     dropFutureCommands(connection, lookups, retention.commandsFrom) ||
     giveSpaceBack(connection)
@@ -36,11 +36,11 @@ function earliest(connection: Connection, table: string, from = 0): number {
 }
 
 /** Moves the watermark past the oldest day, and keeps that day's rollup. Reads skip its rows from then on. */
-function sealDay(connection: Connection, before: number): boolean {
+function sealDay(connection: Connection, lookups: Lookups, before: number): boolean {
   const watermark = connection.setting('watermark');
   const day = Math.floor(earliest(connection, 'seen', watermark) / DAY);
   if (day * DAY >= before) return false;
-  const groups = tallyDay(connection, day, SEALED_DIMENSIONS);
+  const groups = tallyDay(connection, lookups, day, SEALED_DIMENSIONS);
   if (groups.length > 0) {
     const rollup = encodeRollup(groups, SEALED_DIMENSIONS);
     connection

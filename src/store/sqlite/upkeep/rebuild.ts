@@ -55,7 +55,7 @@ export function rebuild(connection: Connection, settings: Partial<JoinSettings> 
     if (entries.length >= ENTRIES_AT_ONCE) flush();
   }
   flush();
-  for (const { facts, hour } of staleHours(connection)) summariseHour(connection, facts, hour);
+  for (const { facts, hour } of staleHours(connection)) summariseHour(connection, lookups, facts, hour);
   return { records };
 }
 

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { Signal } from '../../../otlp/records.ts';
 import { entriesIn } from '../../chunk-entries.ts';
 import { Connection } from '../connection.ts';
-import { Lookups } from '../format/lookup-table.ts';
+import { Lookups, markReshaped } from '../format/lookup-table.ts';
 import { readChunk } from '../writing/archive.ts';
 import { derive } from '../writing/derivation.ts';
 import { staleHours, summariseHour } from '../writing/summarise-hour.ts';
@@ -99,7 +99,7 @@ function* remake(draft: Connection): Generator<number> {
     yield* timed(packed, add);
     left = packed.length;
   }
-  yield* timed(staleHours(draft), ({ facts, hour }) => summariseHour(draft, facts, hour));
+  yield* timed(staleHours(draft), ({ facts, hour }) => summariseHour(draft, lookups, facts, hour));
   draft.db
     .transaction(() => {
       const chunks = list();
@@ -109,6 +109,7 @@ function* remake(draft: Connection): Generator<number> {
       for (const table of REMADE_TABLES)
         draft.db.exec(`DELETE FROM live.${table}; INSERT INTO live.${table} SELECT * FROM main.${table}`);
       clearCommandsAgain(draft);
+      markReshaped(draft);
       draft.db.exec("DELETE FROM settings WHERE name IN ('is_upgrading', 'upgraded_share')");
     })
     .immediate();

@@ -20,7 +20,7 @@ const COUNT =
   'INSERT INTO counters VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count, last = excluded.last';
 
 /** Entries are unpacked and joined about this many at a time, so that their objects are garbage while still young. */
-const ENTRIES_AT_ONCE = 400;
+const ENTRIES_AT_ONCE = 200;
 
 /** A write, and what has become of its entries so far. */
 interface Open {

@@ -5,7 +5,7 @@ import { faultOf, faultProblem, whenUnlocked } from '../../faults.ts';
 import { groupCommit } from '../../group-commit.ts';
 import { type Connection, explain } from '../connection.ts';
 import { diskFault, freeBytes, logBytes } from '../database-file.ts';
-import { Lookups } from '../format/lookup-table.ts';
+import { Lookups, markReshaped } from '../format/lookup-table.ts';
 import { commitWrites, type Write } from './commit.ts';
 import { staleKey } from './stale-hours.ts';
 import { staleHours, summariseHour } from './summarise-hour.ts';
@@ -67,9 +67,12 @@ export class Transactions {
     }
   }
 
-  /** For work that may remove rows from the lookup tables. */
+  /** For work that may remove rows from the lookup tables, or change their teams. */
   reshape<T>(work: (connection: Connection, lookups: Lookups) => T): T {
-    const result = this.run(work);
+    const result = this.run((connection, lookups) => {
+      markReshaped(connection);
+      return work(connection, lookups);
+    });
     this.#dataVersion = undefined;
     this.#summariseIn(0);
     return result;
@@ -151,10 +154,10 @@ export class Transactions {
       );
       let done = 0;
       if (settled.length > 0) {
-        this.run((connection) => {
+        this.run((connection, lookups) => {
           for (const { facts, hour } of settled) {
             if (done > 0 && performance.now() - start > budgetMs) break;
-            summariseHour(connection, facts, hour);
+            summariseHour(connection, lookups, facts, hour);
             this.#touched.delete(staleKey(facts, hour));
             done++;
           }

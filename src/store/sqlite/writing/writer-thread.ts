@@ -36,7 +36,7 @@ const methods = {
       }
     }),
   setRoster: async (roster: Roster) =>
-    (await open()).run((connection) => {
+    (await open()).reshape((connection) => {
       connection.db.exec('DELETE FROM roster');
       for (const [user, team] of roster)
         connection.prepare('INSERT OR REPLACE INTO roster VALUES (?, ?)').run(user, team);

@@ -1,0 +1,99 @@
+import { sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
+import { type Dimension, listBehind } from '../../../calls/dimensions.ts';
+import { membersOf } from '../../../calls/fields.ts';
+import type { Filter } from '../../contract.ts';
+import { queryFile } from '../../query-file.ts';
+import type { Connection } from '../connection.ts';
+import { valueSql } from './conditions.ts';
+
+type Value = string | null;
+
+/** The rows of a lookup table that a question selects. Those with equal grouped values share a slot. */
+export interface Slots {
+  /** By id: the slot plus one, or 0 if the row is not selected. */
+  readonly ofId: Int32Array;
+  /** By slot. */
+  readonly values: Value[][];
+}
+
+/** One value of each row of a lookup table. `codes` has, by id, its index in `values`. */
+interface Column<T = Value> {
+  codes: Int32Array;
+  readonly values: T[];
+  readonly indexes: Map<T, number>;
+}
+
+/**
+ * Filters and groups the lookup tables, from columns in memory. They have tens of thousands of rows, which SQL would
+ * read again for each question. Rows that are added meanwhile are seen; others must not change.
+ */
+export class LookupColumns {
+  readonly #connection: Connection;
+  readonly #columns = new LRUCache<string, Column<unknown>>({ max: 64 });
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  slots(table: string, filters: readonly Filter[], by: readonly Dimension[]): Slots {
+    let ofId = new Int32Array(this.#size(table)).fill(1);
+    for (const { dimension, values: wanted } of filters) {
+      const { codes, values } = this.#column(table, dimension);
+      const isWanted = (value: Value) => wanted.includes(value);
+      const passes = values.map((value) => {
+        const members = listBehind(dimension) ? membersOf(value) : [value];
+        return members.length > 0 ? members.some(isWanted) : isWanted(null);
+      });
+      for (let id = 0; id < ofId.length; id++) if (!passes[codes[id] as number]) ofId[id] = 0;
+    }
+    let slots: Value[][] = ofId.includes(1) ? [[]] : [];
+    for (const dimension of by) {
+      const { codes, values } = this.#column(table, dimension);
+      const finer: Value[][] = [];
+      const known = new Map<number, number>();
+      ofId = ofId.map((slot, id) => {
+        const code = codes[id] as number;
+        if (slot === 0 || code < 0) return 0;
+        const key = slot * values.length + code;
+        if (!known.has(key)) known.set(key, finer.push([...(slots[slot - 1] as Value[]), values[code] as Value]));
+        return known.get(key) as number;
+      });
+      slots = finer;
+    }
+    return { ofId, values: slots };
+  }
+
+  /** The `countBits` of each row of `traits`, by id. */
+  countBits(): Int32Array {
+    const { codes, values } = this.#column<number>('traits', 'counts_in');
+    return codes.map((code) => values[code] ?? 0);
+  }
+
+  #size(table: string): number {
+    return (this.#connection.row<[number | null]>(`SELECT max(id) FROM ${table}`)?.[0] ?? 0) + 1;
+  }
+
+  #column<T = Value>(table: string, name: Dimension | 'counts_in'): Column<T> {
+    const key = `${table} ${name}`;
+    const column: Column<unknown> = this.#columns.get(key) ?? {
+      codes: new Int32Array(),
+      values: [],
+      indexes: new Map(),
+    };
+    const [first, size] = [column.codes.length, this.#size(table)];
+    if (first < size) {
+      const value = name === 'counts_in' ? sql.ref(name) : valueSql(name);
+      const query = queryFile('sqlite/lookup-column', { value, table: sql.table(table), first });
+      const codes = new Int32Array(size).fill(-1);
+      codes.set(column.codes);
+      for (const [each, ids] of this.#connection.arrays<[unknown, string]>(query)) {
+        if (!column.indexes.has(each)) column.indexes.set(each, column.values.push(each) - 1);
+        for (const id of JSON.parse(ids) as number[]) codes[id] = column.indexes.get(each) as number;
+      }
+      column.codes = codes;
+      this.#columns.set(key, column);
+    }
+    return column as Column<T>;
+  }
+}
