@@ -6,7 +6,7 @@ export { play } from './outcomes.mjs';
 export async function outcomesOf(permissions, commands) {
   const cases = await casesOf({
     permissions,
-    cases: commands.map((command) => ({ tool: 'Bash', input: { command } })),
+    cases: commands.map((command) => ({ tool: 'Bash', input: { command, description: 'run it' } })),
   });
   return Object.fromEntries(cases.map(({ input, outcome }) => [input.command, outcome]));
 }
