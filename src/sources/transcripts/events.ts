@@ -17,6 +17,13 @@ export interface TranscriptEvent {
   readonly attributes: Attributes;
 }
 
+/** Those that have a value. An object spread would take longer than reading the transcript does. */
+function attributesOf(...parts: (Attributes | undefined)[]): Attributes {
+  const all: Attributes = {};
+  for (const part of parts) for (const key in part) if (part[key] !== undefined) all[key] = part[key];
+  return all;
+}
+
 /** A `tool_use` block. */
 export interface CallStart {
   readonly row: Row;
@@ -78,18 +85,16 @@ export function callEvent({ row, block, identity, time, mode }: CallStart, end?:
     end?.ending.success === false
       ? failureOf(tool ?? null, textIn(input.command) ?? null, outputOf(end.result))
       : undefined;
-  const attributes = {
-    ...whereFrom(row),
+  const own = {
     [ROW]: end ? `${identity}:ended` : identity,
     tool_use_id: textIn(block.id),
     tool_name: tool,
     permission_mode: mode,
     cwd: textIn(row.cwd),
-    ...actedOn(tool, input),
-    ...(end && outcomeOf(time, end)),
     [CAUSE]: failure?.cause ?? undefined,
     [EXIT_CODE]: failure?.exitCode ?? undefined,
   };
+  const attributes = attributesOf(whereFrom(row), own, actedOn(tool, input), end && outcomeOf(time, end));
   return { name: TRANSCRIPT_CALL, time, attributes };
 }
 
@@ -99,29 +104,27 @@ function outcomeOf(time: number, { row, ending, asked, started, ended }: CallEnd
   const code = textIn(objectIn(row.permissionDecision).reasonCode);
   const reason = PROMPT_REASONS.find(([start]) => code?.startsWith(start))?.[1];
   const isDenied = ending.source === 'config' && ending.decision === 'reject' && reason === 'ask_rule';
-  return {
-    ...ending,
+  return attributesOf(ending as Attributes, {
     prompt_reason: ending.source?.startsWith('user_') ? reason : isDenied ? 'deny_rule' : undefined,
     duration_ms: numberIn(ended - time),
     wait_ms: answered && Math.max(0, answered - asked),
     execution_ms: started && numberIn(ended - started),
     answered_ms: answered && numberIn(answered - time),
-  };
+  });
 }
 
 export function requestEvent(row: Row, time: number): TranscriptEvent {
   const message = objectIn(row.message);
   const usage = objectIn(message.usage);
   const id = textIn(row.requestId) ?? textIn(message.id) ?? textIn(row.uuid);
-  const attributes = {
-    ...whereFrom(row),
+  const attributes = attributesOf(whereFrom(row), {
     [ROW]: textIn(row.uuid) ?? id,
     request_id: id,
     input_tokens: numberIn(usage.input_tokens),
     output_tokens: numberIn(usage.output_tokens),
     cache_read_tokens: numberIn(usage.cache_read_input_tokens),
     cache_creation_tokens: numberIn(usage.cache_creation_input_tokens),
-  };
+  });
   return { name: TRANSCRIPT_REQUEST, time, attributes };
 }
 
@@ -136,13 +139,12 @@ export function costEvents(row: Row, previous: Row): TranscriptEvent[] {
   const time = endOf(row);
   return Object.keys(objectIn(row.modelUsage)).flatMap((model) => {
     const cost_usd = costOf(row, model) - costOf(before, model);
-    const attributes = {
-      ...whereFrom(row),
+    const attributes = attributesOf(whereFrom(row), {
       [ROW]: `${row.startTime}:${model}`,
       model,
       cost_usd,
       duration_ms: numberIn(time - (endOf(before) || (row.startTime as number))),
-    };
+    });
     return cost_usd > 0 && time > 0 ? [{ name: TRANSCRIPT_COST, time, attributes }] : [];
   });
 }
@@ -160,7 +162,7 @@ export function encodeEvents(events: readonly TranscriptEvent[], user: string | 
     hrTime: [Math.floor(time / 1000), Math.round((time % 1000) * 1e6)],
     hrTimeObserved: [0, 0],
     body: CLAUDE_CODE + name,
-    attributes: Object.fromEntries(Object.entries(attributes).filter(([, value]) => value !== undefined)),
+    attributes,
     droppedAttributesCount: 0,
   }));
   return Buffer.from(ProtobufLogsSerializer.serializeRequest(records as never) ?? []);

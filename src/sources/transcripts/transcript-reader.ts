@@ -130,7 +130,11 @@ export class TranscriptReader {
 
     const started = start && timeOf(start);
     const turn = last && last.time <= (started ?? time) ? Math.max(call.time, last.time) : call.time;
-    const times = { asked: turn + hookMs, started, ended: time };
-    this.#emit(callEvent({ ...call, mode }, { result, row, ending, input: start?.input, ...times }));
+    this.#emit(
+      callEvent(
+        { ...call, mode },
+        { result, row, ending, input: start?.input, asked: turn + hookMs, started, ended: time },
+      ),
+    );
   }
 }
