@@ -48,7 +48,7 @@ test('the size of a body, before and after decompression', IN_TIME, async () => 
 
 test('the size of a record, the records of a request, and what a small request may grow to', IN_TIME, async () => {
   const service = await cappedService([], HEAP_MIB);
-  const sized = (length) => logs([log('x', { text_id: 'x'.repeat(length) })]);
+  const sized = (length) => logs([log('x', { tool_use_id: 'x'.repeat(length) })]);
   // What the request and the resource put around a record of this size.
   const room = RECORD_LIMITS.recordBytes + 48 - (encodeFor('grpc', sized(4 * MIB)).length - 4 * MIB);
   expect(await exportRequest(service, 'grpc', sized(room))).toEqual(OK);
