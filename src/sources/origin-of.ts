@@ -51,7 +51,14 @@ function withOwnTeam(resource: string, { attributes, source }: OtlpRecord): stri
 /** The last two names in the path of `https://host/acme/shop` or `git@host:acme/shop.git`. */
 const namesInUrl = remembered((url) => {
   const path = url.replace(/^(?:[\w+]+:\/\/[^/]*|[^/:]+:)|[?#].*/g, '').replace(/(?:\.git)?\/*$/, '');
-  return path.split('/').filter(Boolean).slice(-2).join('/') || null;
+  // Azure DevOps has `project/_git/name`.
+  return (
+    path
+      .split('/')
+      .filter((name) => name && name !== '_git')
+      .slice(-2)
+      .join('/') || null
+  );
 });
 
 function repositoryOf(record: OtlpRecord): string | null {

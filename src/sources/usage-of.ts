@@ -24,6 +24,8 @@ const ATTRIBUTES: Record<UsageAmount, readonly string[]> = {
     'cache_creation_input_tokens',
   ),
 };
+/** Names that the conventions do not have, and so show that the input tokens are counted as Claude Code does. */
+const OWN_COUNTS = ['input_tokens', ...spellings('cache_read_tokens'), ...spellings('cache_creation_tokens')];
 /** What a sum counted when retention removed the records that it rested on. */
 const COUNTED = 'toolscope.counted';
 const MODEL = ['model', 'gen_ai.response.model', 'gen_ai.request.model'];
@@ -66,7 +68,7 @@ export function requestOf(record: Span | Log, rank: number, time: number): Usage
     cache_creation_tokens: amount(firstOf(attributes, ATTRIBUTES.cache_creation_tokens)),
   };
   // In the conventions, input tokens include the cached ones. Claude Code's, if they were only renamed, do not.
-  if (attributes.get('input_tokens') === undefined && attributes.get('cache_read_tokens') === undefined) {
+  if (record.signal === 'traces' && firstOf(attributes, OWN_COUNTS) === undefined) {
     const cached = (usage.cache_read_tokens ?? 0) + (usage.cache_creation_tokens ?? 0);
     if (usage.input_tokens !== null && usage.input_tokens >= cached) usage.input_tokens -= cached;
   }

@@ -169,6 +169,15 @@ const OVERLAPS = {
       ),
     { cost_usd: 4 },
   ],
+  'stamps under any name, on a series, a span and an event': [
+    (who) =>
+      [{}, { datacenter: 'a', 'agent.hostname': 'b' }, { k8s_pod_name: 'c' }].flatMap((stamp, n) => [
+        running(DAY + n * MINUTE, n + 1, { ...who, ...stamp, since: START + DAY - MINUTE }),
+        llm(1, 0, { ...who, ...stamp, cost_usd: 10, output_tokens: 1 }),
+        request(9 * MINUTE, { ...who, ...stamp, 'event.sequence': 4, cost_usd: 100, output_tokens: 2 }),
+      ]),
+    { requests: 2, cost_usd: 113 },
+  ],
   'series that only the client tells apart': [
     (who) => [{}, { speed: 'fast' }, { 'agent.name': 'x' }].map((own) => running(MINUTE, 2, { ...who, ...own })),
     { cost_usd: 6 },
@@ -208,6 +217,14 @@ const OVERLAPS = {
       llm(1, MINUTE, { ...who, 'gen_ai.usage.input_tokens': 1020, 'gen_ai.usage.cache_read.input_tokens': 900 }),
     ],
     { requests: 2, input_tokens: 240, output_tokens: 40, cache_read_tokens: 1800 },
+  ],
+  'renamed input tokens that are more than the cached ones': [
+    (who) => [
+      request(0, { ...who, 'gen_ai.usage.input_tokens': 1000, 'gen_ai.usage.cache_read.input_tokens': 1 }),
+      llm(1, MINUTE, { ...who, 'gen_ai.usage.input_tokens': 2000, 'gen_ai.usage.cache_read_tokens': 10 }),
+      llm(2, 2 * MINUTE, { ...who, 'gen_ai.usage.input_tokens': 4000, cache_creation_tokens: 100 }),
+    ],
+    { requests: 3, input_tokens: 7000, cache_read_tokens: 11 },
   ],
 };
 
