@@ -14,7 +14,7 @@ const MOST_DOCUMENTS = 1000;
 const MOST_SHELLS_DEEP = 4;
 /** They hand a command line, or their input, to a shell elsewhere. */
 const CARRIERS = wordsOf('ssh docker podman kubectl oc lxc vagrant wsl su chroot eval');
-const OPENING = /(?<!<)<<-?[ \t]*['"\\]*[A-Za-z_][^\n]{0,1000}\n/;
+const OPENING = /(?<!<)<<-?[ \t]*['"\\]*([A-Za-z_]\w{0,40})(?!\w)[^\n]{0,1000}\n/;
 const HERE_STRING = /(@(['"])[ \t]*\r?\n)([\s\S]*?)(\r?\n\2@|$)/g;
 
 /**
@@ -52,9 +52,24 @@ function bodiesIn(script: string, depth: number): Body[] {
   let isFound = false;
   let isParsed = script.length <= LONGEST_PARSED && depth <= MOST_SHELLS_DEEP && !nestsTooDeeply(script);
   isParsed &&= script.split('<<', MOST_DOCUMENTS + 2).length <= MOST_DOCUMENTS + 1;
-  const addInner = (text: string, offset: number) => {
-    for (const body of bodiesIn(text, depth + 1))
-      bodies.push({ ...body, start: body.start + offset, end: body.end + offset, isBare: false });
+  /** `run` are the substitutions that this shell makes before it hands the text on. */
+  const addInner = (text: string, offset: number, run: readonly bash.WordPart[] = []) => {
+    for (const body of bodiesIn(text, depth + 1)) {
+      const [start, end] = [body.start + offset, body.end + offset];
+      const within = run.filter((part) => part.pos >= start && part.end <= end);
+      bodies.push({ start, end, kept: (body.kept ?? '') + within.map(substitutionIn).join('') });
+    }
+  };
+  /** Looks into a word's quotes. Its substitutions stand there as variables, and are this shell's own to visit. */
+  const addScript = (word: bash.Word) => {
+    const run = (word.parts ?? [])
+      .flatMap((part): readonly bash.WordPart[] => (part.type === 'DoubleQuoted' ? part.parts : [part]))
+      .filter((part) => part.type === 'CommandExpansion');
+    const characters = word.text.split('');
+    for (const { pos, end } of run) characters.fill('_', pos - word.pos, end - word.pos)[pos - word.pos] = '$';
+    const text = characters.join('');
+    const from = text.search(/['"]/) + 1;
+    if (from > 0) addInner(unquoted(text.slice(from, -1)), word.pos + from, run);
   };
 
   const visit = (node: bash.SyntaxNode, isRun: boolean, isWritten = false): void => {
@@ -84,8 +99,10 @@ function bodiesIn(script: string, depth: number): Body[] {
       const isInputRun = isRun || runsItsInput(words);
       bash.forEachChild(node, (child) => {
         if (child.type !== 'Word') visit(child, child.type !== 'Assignment' && isInputRun);
-        else if (takesScript && isQuotedScript(child)) addInner(unquoted(child.text), child.pos + 1);
-        else visit(child, takesScript && /^"?[$<]\(/.test(child.text));
+        else {
+          if (takesScript || holdsDocument(child.text)) addScript(child);
+          visit(child, takesScript && /^"?[$<]\(/.test(child.text));
+        }
       });
     } else bash.forEachChild(node, (child) => visit(child, isRun, isWritten));
   };
@@ -98,6 +115,12 @@ function bodiesIn(script: string, depth: number): Body[] {
   // Where the parser is lost, all that follows an opening may be a body.
   const opening = !isParsed && !isFound && OPENING.exec(script);
   return opening ? [{ start: opening.index + opening[0].length, end: script.length, kept: '' }] : bodies;
+}
+
+/** Whether a word has a whole here-document in it, as the script has that some program runs elsewhere. */
+function holdsDocument(text: string): boolean {
+  const tag = OPENING.exec(text)?.[1];
+  return tag !== undefined && text.includes(`\n${tag}`);
 }
 
 const substitutionIn = (part: bash.WordPart) => (part.type === 'CommandExpansion' ? ` ${part.text}` : '');
@@ -118,9 +141,5 @@ export function runsItsInput([program = '', ...args]: readonly string[]): boolea
   return (program === 'ssh' || program === 'su') && withoutValues.length <= 1;
 }
 
-const isQuotedScript = ({ text, parts }: bash.Word) =>
-  /^['"]/.test(text) &&
-  !parts?.some((part) => part.type === 'DoubleQuoted' && part.parts.some((each) => each.type === 'CommandExpansion'));
-
-/** What is between a word's quotes, at the same positions. */
-const unquoted = (text: string) => text.slice(1, -1).replace(/'"'"'|'\\''|\\"/g, (quote) => ' '.repeat(quote.length));
+/** What stood between a word's quotes, without the quotes that were escaped there, at the same positions. */
+const unquoted = (text: string) => text.replace(/'"'"'|'\\''|\\"/g, (quote) => ' '.repeat(quote.length));

@@ -1,4 +1,4 @@
-import { EVERYDAY_WORDS, namesASecret, PASSWORD_OPTIONS, QUERY_SECRETS } from './secret-names.ts';
+import { EVERYDAY_WORDS, namesASecret, PASSWORD_OPTIONS, QUERY_SECRETS, TAKES_WORDS } from './secret-names.ts';
 import { PLACE_HINT, SECRET_PLACES } from './secret-places.ts';
 import { headerValueAt, type Quote, type Span, secretValueAt } from './secret-value.ts';
 
@@ -16,16 +16,25 @@ const TOKEN_FORMATS = [
 const TOKEN = new RegExp(`(?<![\\w-])(?:${TOKEN_FORMATS.map((format) => format.source).join('|')})`, 'g');
 const PRIVATE_KEY =
   /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?:\s|\\[nr]){0,9})(?:(?:Proc-Type|DEK-Info): [\w,-]+\s+){0,2}[\w+/=]{8,}(?:(?:\s|\\[nr]){1,20}(?:[\w+/=]{16,}|[\w+/=]+(?=(?:\s|\\[nr]){1,20}-----END))){0,999}/g;
-const URL_PASSWORD = /(:\/\/[^\s:/@"'`;&|<>()]*:)(?!\$\{?\w+\}?@)[^\s/"'`;&|<>()]+(?=@)/g;
+const URL_PASSWORD = /(:\/\/[^\s:/"'`;&|<>()]{0,200}:)(?!\$\{?\w+\}?@)[^\s/"'`;&|<>()]+(?=@)/g;
+/** In quotes, a user or password may have what a shell would otherwise act on. Digits before a slash are a port. */
+const QUOTED_URL_PASSWORD =
+  /(["'][\w+:]{2,30}:\/\/[^\s:/"'`[]{0,200}:)(?!\d+[/?]|\$\{?\w+\}?[@/?])(?:[^\s"'`$@]|\$(?![({])){1,200}(?=@[\w.-]+[:/?"'])/g;
 /** Over HTTP, a user without a password of their own is a token. */
-const URL_TOKEN = /(https?:\/\/)[^\s:/@"'`;&|<>()$]+(?=(?::|:x-oauth-basic|:x)?@)/g;
+const URL_TOKEN = /((?:https?|rediss?):\/\/)[^\s:/@"'`;&|<>()$]+(?=(?::|:x-oauth-basic|:x)?@)/g;
 const DSN_PASSWORD = /(\w:)[^\s:/"'`;&|<>()$]{1,200}(?=@(?:tcp|unix)\()/g;
 const XML_PASSWORD = /(<(?:password|passphrase|secret|token|apikey)>)[^<\s"'`$;&|()]+(?=<\/)/gi;
-const WEBHOOK = /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]+/g;
+const WEBHOOK =
+  /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord\.com\/api\/webhooks\/|api\.telegram\.org\/bot\d+:)[\w/-]+/g;
+/** As in `${DB_PASSWORD:-…}`. */
+const DEFAULT_VALUE = /(\$\{(\w{1,100}):[-=])[^\s"'`$;&|<>(){}]+(?=\})/g;
+/** What precedes a quoted `NAME=value` that is one setting, and no line for a shell. */
+const BEFORE_SETTING =
+  /(?<=(?: -e(?=..[A-Z\d_]+=)| --env| --build-arg| --set| --set-string| -var|export)[ =]["'][\w.]{0,100})=/y;
 
 /** Text with none of these holds nothing to mask. */
 const HINT = new RegExp(
-  `pass|pw|secret|token|key|auth|cookie|credential|bearer|_pat|://|mysql|mariadb|@tcp|@unix|${[...PASSWORD_OPTIONS.keys()].join('|')}|${PLACE_HINT}`,
+  `pass|pw|secret|token|key|auth|cookie|cred|bearer|_pat|://|mysql|mariadb|@tcp|@unix|${[...PASSWORD_OPTIONS.keys()].join('|')}|${PLACE_HINT}`,
   'i',
 );
 
@@ -42,9 +51,13 @@ export function maskSecrets(text: string): string {
 function maskOnce(text: string): string {
   const masked = text.replace(TOKEN, MASK);
   if (!HINT.test(masked)) return masked;
-  const shapes = [PRIVATE_KEY, URL_TOKEN, URL_PASSWORD, DSN_PASSWORD, XML_PASSWORD, WEBHOOK];
-  return maskNamedValues(shapes.reduce((each, shape) => each.replace(shape, `$1${MASK}`), masked));
+  const shapes = [PRIVATE_KEY, URL_TOKEN, QUOTED_URL_PASSWORD, URL_PASSWORD, DSN_PASSWORD, XML_PASSWORD, WEBHOOK];
+  const withoutDefaults = masked.replace(DEFAULT_VALUE, (all, lead, name) => (namesASecret(name) ? lead + MASK : all));
+  return maskNamedValues(shapes.reduce((each, shape) => each.replace(shape, `$1${MASK}`), withoutDefaults));
 }
+
+/** Between a name and its value. */
+const SEPARATOR = /(?:\\?["']\]?)?[ \t]*(?:=>(?= *["'])|=(?![=~>])|:(?![:/]))[ \t]*|[ \t]+(?:\\\n[ \t]*)?(?![\s\\-])/y;
 
 interface Place {
   readonly text: string;
@@ -77,7 +90,8 @@ function maskNamedValues(text: string): string {
       }
       if (secret && after.has('sshpass')) after.clear();
       if (/^(?:mysql|mariadb)/.test(piece) && !/[:=/]/.test(text[pieces.lastIndex] ?? '')) after.add('mysql');
-      else if (piece === 'set' || piece === 'setx') after.add('set');
+      else if (/^set(?:x|env)?$/.test(piece)) after.add('set');
+      else if (piece === 'config') after.add(piece);
       else if (PASSWORD_OPTIONS.has(piece)) after.add(piece);
     }
   }
@@ -91,14 +105,14 @@ function secretAfter(word: string, place: Place): Span | undefined {
     const secret = passwordOption(word, place);
     if (secret) return secret;
   }
-  const lead = SECRET_PLACES.get(word.toLowerCase());
+  const name = word.toLowerCase();
+  const lead = SECRET_PLACES.get(text[end] === '(' ? `${name.slice(name.lastIndexOf('.') + 1)}(` : name);
   const before = lead && read(lead, text, end);
   const placed = before && secretValueAt(text, end + before.length, quoteAfter(before, open));
   if (placed) return placed;
-  const separator = read(/(?:\\?["'])?[ \t]*(?:=(?![=~>])|:(?![:/]))[ \t]*|[ \t]+(?![\s-])/y, text, end);
+  const separator = read(SEPARATOR, text, end);
   if (!separator || word.length > 100) return undefined;
   const at = end + separator.length;
-  const name = word.toLowerCase();
   if (name === 'bearer')
     return /^[\w.~+/=-]{12}/.test(text.slice(at, at + 12)) ? secretValueAt(text, at, open) : undefined;
   if (separator === '=' && /[?&]/.test(text[start - 1] ?? '') && QUERY_SECRETS.has(name))
@@ -106,9 +120,14 @@ function secretAfter(word: string, place: Place): Span | undefined {
   if (!HINT.test(word) || !namesASecret(word)) return undefined;
   // In a shell `TOKEN= make` is empty; in a script `token = "…"` is not.
   if (separator.startsWith('= ') && !read(/\\?["']/y, text, at)) return undefined;
-  if (separator === '=') return secretValueAt(text, at, open);
-  if (!separator.trim())
-    return /^--|^-(?:pass|token)/i.test(word) || after.has('set') ? secretValueAt(text, at, open) : undefined;
+  // In `password = crypt('…')` the secret comes later.
+  if (separator.includes(' =') && read(/[\w.]{1,60}\(/y, text, at)) return undefined;
+  if (separator === '=')
+    return (open && read(BEFORE_SETTING, text, end) && headerValueAt(text, at, open)) || secretValueAt(text, at, open);
+  if (!/[:=]/.test(separator)) {
+    const isSet = after.has('set') || (after.has('config') && word.includes('.'));
+    return isSet || /^--|^-(?:pass|token)/i.test(word) ? secretValueAt(text, at, open) : undefined;
+  }
 
   if (!open && /^\\?["']/.test(separator)) return read(/\\"/y, text, at) ? secretValueAt(text, at, '') : undefined;
   const inside: Quote = open && separator.startsWith(open) ? '' : open;
@@ -116,7 +135,7 @@ function secretAfter(word: string, place: Place): Span | undefined {
   if (scheme && name.endsWith('authorization')) return secretValueAt(text, at + scheme.length, '');
   if (read(/\\?["']/y, text, at)) return secretValueAt(text, at, inside);
   if (name.endsWith('cookie')) return headerValueAt(text, at, inside);
-  if (EVERYDAY_WORDS.has(name) || (separator === ':' && !/-|authorization/.test(name))) return undefined;
+  if (EVERYDAY_WORDS.has(name) || (separator === ':' && !/-|authorization|apikey/.test(name))) return undefined;
   const value = secretValueAt(text, at, inside);
   // In JSON, a number ends at the comma or the brace.
   const number = /^\\?"/.test(separator) && read(/\d+|true|false|null/y, text, at);
@@ -143,8 +162,9 @@ function passwordOption(word: string, { text, end, open, after }: Place): Span |
   }
   for (const program of after) {
     const options = PASSWORD_OPTIONS.get(program);
-    if (options?.has(word)) return secretValueAt(text, end + gap, open);
-    if (options?.has(option) && program === 'sshpass') return secretValueAt(text, start + 2, open);
+    if (options?.has(word) || (program === 'zip' && /^-[a-z]+P$/.test(word)))
+      return secretValueAt(text, end + gap, open);
+    if (options?.has(option) && !TAKES_WORDS.has(program)) return secretValueAt(text, start + 2, open);
   }
   return undefined;
 }

@@ -1,9 +1,12 @@
 import { wordsOf } from '../words-of.ts';
 
-const SECRET_ENDING = /(?:password|passwd|passphrase|secret|token|apikey|credentials?)$/;
+const SECRET_ENDING = /(?:passwords?|passwd|passphrase|passcode|secret|token|apikey|credentials?)$/;
+/** In capitals, words are often run together, as in `SSHPASS`, or followed by a stage, as in `DB_PASS_PROD`. */
+const SECRET_VARIABLE =
+  /^(?!OLDPWD$)[A-Z\d_]*(?:[A-Z](?<!BY|COM|ASK|MULTI)(?:PASS|PWD?)|CREDS|_PASS_(?:PROD|DEV|TEST|STAGING))$/;
 const SECRET_LAST_WORDS = wordsOf('pass pwd pw auth authorization cookie pat');
 const KINDS_OF_KEY = wordsOf(
-  'api access secret private auth signing encryption license master account subscription app',
+  'api functions access secret private auth signing encryption license master account subscription app',
 );
 const ABOUT_A_SECRET = wordsOf(
   'file path dir id name names url uri arn type length stdin env ref store manager version',
@@ -18,7 +21,7 @@ export function namesASecret(name: string): boolean {
       .match(/[a-z]+/g) ?? [];
   const last = words.at(-1) ?? '';
   if (name === 'PWD' || words[0] === 'no') return false;
-  if (SECRET_ENDING.test(last) || SECRET_LAST_WORDS.has(last)) return true;
+  if (SECRET_ENDING.test(last) || SECRET_LAST_WORDS.has(last) || SECRET_VARIABLE.test(name)) return true;
   if (last === 'key') return /_KEY$/.test(name) || KINDS_OF_KEY.has(words.at(-2) ?? '');
   return (
     !ABOUT_A_SECRET.has(last) && (words.includes('secret') || words.includes('password') || name.includes('TOKEN_'))
@@ -42,6 +45,20 @@ export const PASSWORD_OPTIONS: ReadonlyMap<string, ReadonlySet<string>> = new Ma
     mongorestore: '-p',
     'redis-cli': '-a',
     twine: '-p',
+    rabbitmqadmin: '-p',
+    influx: '-p -t',
+    altool: '-p',
+    rdesktop: '-p',
+    'evil-winrm': '-p',
+    'elasticsearch-users': '-p',
+    plink: '-pw',
+    pscp: '-pw',
+    slappasswd: '-s',
+    security: '-P',
+    'set-key-partition-list': '-k',
+    nuget: '-k',
+    'put-parameter': '--value',
+    'hash-password': '--plaintext',
     snmpwalk: '-c -A -X',
     snmpget: '-c -A -X',
     sqlcmd: '-P',
@@ -72,8 +89,11 @@ export const PASSWORD_OPTIONS: ReadonlyMap<string, ReadonlySet<string>> = new Ma
     openssl: '-k -K -pass -passin -passout',
     keytool: '-storepass -keypass -srcstorepass -deststorepass',
     jarsigner: '-storepass -keypass',
-    curl: '-b',
+    curl: '-b --oauth2-bearer',
     secret: '-b --body --value --secret-string',
     secretsmanager: '--secret-string',
   }).map(([program, options]) => [program, wordsOf(options)]),
 );
+
+/** Their options are words behind one dash, so `-keyout` is not `-k` with a value. */
+export const TAKES_WORDS = wordsOf('openssl influx altool nuget secret');

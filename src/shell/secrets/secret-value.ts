@@ -11,13 +11,20 @@ const BARE = /(?:[^\s"'`$;&|<>()\\]|\\[^\s"'n]|\$(?![({'"]))+/y;
 const SINGLE_QUOTED = /[^'\n]+/y;
 const DOUBLE_QUOTED = /(?:[^"`$\\\n]|\\.|\$(?![({]))+/y;
 const NESTED = /(?:[^"'`$\\\n]|\\[^"'\n]|\$(?![({]))+/y;
-const REFERENCE = /^(?:\$\w+|\$?\{.*|\[.*|true|false|null)$/;
+/** One word of several pieces, as in `ab'c;d'` and `'it'\''s'`. What follows a string in JSON or in code is no piece. */
+const JOINED =
+  /(?:'[^'\n]*'|"[^"`$\\\n]*"|[\w!#%*+./@^~-]+(?=\\?['"]))(?:'(?![,:\]}])[^'\s]*'|"(?![,:\]}])[^"`$\\\s]*"|\\[!']|[\w!#%*+@^~-]+(?![\w!#%*+@^~-])){1,50}(?=[\s;&|)]|$)/y;
+const REFERENCE = /^(?:\$\w+|\$\{.*|[{[](?:\W.*|.*[}\]].*|)|true|false|null)$/;
 
 /** A longer value is matched in pieces, which keeps a regular expression off the end of its stack. */
 const PIECE = 65_536;
+const LONGEST_JOINED = 300;
 
 /** The value that starts at `at`, inside its quotes if it has any. None where it is empty, a variable or a substitution. */
 export function secretValueAt(text: string, at: number, open: Quote): Span | undefined {
+  if (!open && text.startsWith("$'", at)) return match(/(?:[^'\\\n]|\\.)+/y, text, at + 2, true);
+  const joined = open ? undefined : match(JOINED, text.slice(0, at + LONGEST_JOINED), at, true);
+  if (joined) return joined;
   const escaped = text[at] === '\\' && text[at + 1] === '"';
   const quote = escaped ? '"' : text[at];
   if (quote !== '"' && quote !== "'") return match(BARE, text, at);
@@ -34,7 +41,7 @@ export function secretValueAt(text: string, at: number, open: Quote): Span | und
   return span && text[span.end] === undefined ? match(BARE, text, start) : span;
 }
 
-/** A header's value, which has spaces in it and ends with the string or the line. */
+/** The value of a header or setting, which has spaces in it and ends with the string or the line. */
 export function headerValueAt(text: string, at: number, open: Quote): Span | undefined {
   return open ? match(NESTED, text, at) : match(/[^\s"'`$;&|<>()\\]+(?:; [\w.-]+=[^\s"'`$;&|<>()\\]*)*/y, text, at);
 }
