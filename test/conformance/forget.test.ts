@@ -103,6 +103,26 @@ test('an id that names several people is refused, unless it is said whom to take
   expect(await leftAfter([ANN, { 'user.id': 'm1' }, { 'user.id': 'm2' }], 'm1', 'all')).toEqual([3]);
 });
 
+test('a login on several machines is refused, unless it is seen to be one person', async () => {
+  const roots = ['m1', 'm2'].map((machine) => ({ 'process.owner': 'root', 'user.id': machine }));
+  await expect(leftAfter(roots, 'root')).rejects.toThrow('names several people (on m1, on m2)');
+  const anns = roots.map((ids) => ({ ...ANN, ...ids }));
+  expect(await leftAfter(anns, 'root')).toEqual([]);
+});
+
+test("an email on someone else's records does not take them along", async () => {
+  const team = { 'team.email': 'payments@example.com' };
+  const bob = { 'user.email': 'bob@example.com', 'user.id': 'm2' };
+  const senders = [
+    { ...ANN, ...team },
+    { 'user.id': 'm1', ...team },
+    { ...bob, 'manager.email': 'ann@example.com' },
+  ];
+  expect(await leftAfter(senders, 'ann@example.com')).toEqual([2, 3]);
+  const mentioned = leftAfter([ANN, { ...bob, 'mentor.email': 'ann@example.com' }], 'ann@example.com');
+  await expect(mentioned).rejects.toThrow('names several people (ann@example.com, bob@example.com)');
+});
+
 test('a dry run says what would go, and a name that is also a word takes no report along', async () => {
   const service = await serve();
   await service.send(

@@ -60,6 +60,17 @@ test('an unknown attribute keeps numbers, flags and short labels, at every depth
   });
 });
 
+test("free text goes under a person's attribute too, and a secret in a list of arguments", () => {
+  const person = { 'user.full_name': 'Ann Lee', 'git.email': "o'neil@example.com" };
+  const sent = { 'user.question': 'my plan', to: map({ email: 'Dear Bob' }), args: list('--token', 'hush', 'x') };
+  expect(kept({ ...person, ...sent, passwords: list('hush') })).toEqual({
+    ...person,
+    to: {},
+    args: ['--token', '__MASKED__', 'x'],
+    passwords: '__MASKED__',
+  });
+});
+
 test("a company's own attributes keep their text, masked", () => {
   const sent = { 'acme.note': 'two words TOKEN=hush', unit: 'Data Platform', office: 'New York', note: 'my plan' };
   expect(kept(sent, { keepAttributes: ['acme.*', 'unit'] }, { office: 'New York' })).toEqual({
@@ -71,7 +82,8 @@ test("a company's own attributes keep their text, masked", () => {
 
 test('pseudonyms cover machines, and emails under any name', () => {
   const sent = { owner: 'ann@example.com', details: map({ userEmail: 'ann', 'host.name': 'ann-laptop' }) };
-  const record = scrubbed(sent, { pseudonymKey: 'key' }, { 'host.id': 'ann-1', 'host.name': 'ann-laptop' });
+  const names = ['host.id', 'host.name', 'hostname', 'host_name', 'hostId', 'machine_id', 'username', 'os.user'];
+  const record = scrubbed(sent, { pseudonymKey: 'key' }, Object.fromEntries(names.map((name) => [name, 'ann-1'])));
   expect(JSON.stringify([record.attributes.toObject(), record.source.resource.toObject()])).not.toContain('ann');
 });
 
@@ -112,6 +124,9 @@ test.each([
   "sudo bash -c 'cat > a <<EOF\n«one»\nEOF'",
   `ssh host "cat > a <<'EOF'\n«one»\nEOF"`,
   `sh -c 'cat > a <<'"'"'EOF'"'"'\n«one»\nEOF'`,
+  "docker-compose exec web sh -c 'cat > a <<EOF\n«one»\nEOF'",
+  "gcloud compute ssh host --command='cat > a <<EOF\n«one»\nEOF'",
+  "python3 -c 'print(1 <<n\n)'",
   'echo "<<EOF"\nrm -rf x\nEOF',
   'echo $((1 << n))\nrm -rf x',
 ])('here-documents: %j', (marked) => {
@@ -147,6 +162,7 @@ test.each([
 
 test('a substitution in a here-document stays, and a here-string of PowerShell goes', () => {
   expect(withoutDocuments('cat > a <<EOF\nplan $(rm x) plan\nEOF')).toContain('[17 characters dropped] $(rm x)');
+  expect(withoutDocuments(`ssh host "cat > a <<'EOF'\nplan $(rm x) plan\nEOF"`)).toContain('dropped] $(rm x)\nEOF');
   expect(withoutDocuments("@'\nplan\n'@ | Set-Content a", true)).toBe("@'\n[4 characters dropped]\n'@ | Set-Content a");
 });
 

@@ -27,12 +27,11 @@ const NAMES_BY_KIND = {
   input: `bash_command gen_ai.tool.call.arguments gen_ai.input.messages gen_ai.output.messages process.command_line
     process.command_args`,
   content: 'tool_result gen_ai.tool.call.result tools input.value output.value',
-  personal: 'host.id host.name host.ip host.mac device.id process.owner',
   /** Masked where it is made. */
   condensed: SIGHTINGS,
 };
 
-export type AttributeKind = keyof typeof NAMES_BY_KIND | 'secret' | 'derived' | 'unknown';
+export type AttributeKind = keyof typeof NAMES_BY_KIND | 'personal' | 'secret' | 'derived' | 'unknown';
 
 const NAMED = new Map(
   Object.entries(NAMES_BY_KIND).flatMap(([kind, names]) =>
@@ -48,6 +47,9 @@ const CONTENT_WORDS = [
 const CONTENT = new RegExp(`(?:^|[._-])(?:${CONTENT_WORDS})$`, 'i');
 /** Events send these as text, as in `num_non_blocking_error: "0"`. */
 const COUNT_OR_FLAG = /^(?:num|is|has)_/;
+/** The name of a person's account on a machine. */
+export const LOGIN = /^(?:process\.owner|(?:os[._])?user(?:_?name)?)$/i;
+export const MACHINE = /^(?:host(?:[._]?(?:id|name|ip|mac))?|(?:device|machine)[._]?(?:id|name))$/i;
 const PERSONAL =
   /^(?:user|enduser)\.(?!groups$|roles?$|type$)|^(?:user|enduser)_(?:id|name)$|^account[._](?:id|uuid)$|(?:^|[._])email$/i;
 
@@ -55,7 +57,7 @@ function judge(key: string): AttributeKind {
   if (key.startsWith('toolscope.')) return 'derived';
   const name = key.replace(/([a-z])([A-Z])/g, '$1_$2');
   if (CONTENT.test(name) && !COUNT_OR_FLAG.test(name)) return 'content';
-  if (PERSONAL.test(name)) return 'personal';
+  if (PERSONAL.test(name) || LOGIN.test(name) || MACHINE.test(name)) return 'personal';
   return namesASecret(key) ? 'secret' : 'unknown';
 }
 

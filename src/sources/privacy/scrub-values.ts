@@ -50,11 +50,15 @@ export function scrubValue(
   }
   if (typeof value === 'object')
     return scrubNested(value, keeping.isOwn(key) ? withContent(keeping) : keeping, attributes);
+  if (kind === 'personal' && isProse(key, value) && !keeping.content && !keeping.isOwn(key)) return undefined;
   if (kind !== 'unknown') return kind === 'id' || kind === 'condensed' ? value : maskText(value);
   if (keeping.pseudonym && EMAIL.test(value)) return keeping.pseudonym(value);
   return keeping.content || keeping.isOwn(key) ? maskText(value) : (maskedLabel(value) ?? undefined);
 }
 
+/** As in `user.question`. A person's name or id may have spaces too. */
+const isProse = (key: string, text: string) =>
+  !isLabel(text) && !EMAIL.test(text) && !/(?:name|id|owner|user)$/i.test(key);
 const withContent = (keeping: Keeping): Keeping => ({ ...keeping, content: true });
 const maskText = remembered((text) => maskValue(text));
 const maskedLabel = remembered((text) => {
@@ -65,7 +69,9 @@ const maskedLabel = remembered((text) => {
 /** The entries of a map are judged by their own names, and the items of a list as unknown. */
 function scrubNested(value: NonNullable<Value & object>, keeping: Keeping, attributes: Attributes): Value {
   const scrubbed = Array.isArray(value)
-    ? value.map((each) => scrubValue('unknown', '', each, keeping, attributes)).filter((each) => each !== undefined)
+    ? maskArguments(value)
+        .map((each) => scrubValue('unknown', '', each, keeping, attributes))
+        .filter((each) => each !== undefined)
     : Object.fromEntries(
         Object.entries(value).flatMap(([key, each]) => {
           const name = keeping.content ? maskSecrets(key) : maskedLabel(key);
@@ -77,6 +83,13 @@ function scrubNested(value: NonNullable<Value & object>, keeping: Keeping, attri
       );
   return JSON.stringify(scrubbed) === JSON.stringify(value) ? value : scrubbed;
 }
+
+const isSecretOption = (value: Value | undefined) =>
+  typeof value === 'string' && /^-[\w-]+$/.test(value) && namesASecret(value);
+
+/** A list may be a command's arguments, as in `["--password", "…"]`. */
+const maskArguments = (items: readonly Value[]) =>
+  items.map((each, index) => (isSecretOption(items[index - 1]) ? MASK : each));
 
 const KNOWN_ONLY_AT_THE_TOP = new Set<AttributeKind>(['id', 'label', 'derived', 'condensed']);
 
@@ -90,7 +103,7 @@ const scrubSubject = (value: Value) =>
   typeof value === 'string' && value.length <= RECORD_LIMITS.subject ? maskText(value) : undefined;
 
 /** Figures are grouped by these, so they stay where command text goes. */
-const NAMING_PARAMETERS = new Set(['mcp_server_name', 'mcp_tool_name', 'git_commit_id']);
+const NAMING_PARAMETERS = new Set(['mcp_server_name', 'mcp_tool_name']);
 const FLAGS = new Set(['timeout', 'dangerouslyDisableSandbox', 'run_in_background']);
 
 /** Of `tool_parameters` or `tool_input`, the keys that say what a call acted on and how it ran. */
@@ -105,7 +118,8 @@ function scrubDetails(isInput: boolean, value: Value, keeping: Keeping, attribut
     if (!isInput) {
       if (key === 'full_command') return scrubCommand(each, keeping, attributes);
       if (NAMING_PARAMETERS.has(key)) return scrubSubject(each);
-      if (attributeKind(key) === 'subject') return keeping.commands ? scrubSubject(each) : undefined;
+      if (key === 'git_commit_id' || attributeKind(key) === 'subject')
+        return keeping.commands ? scrubSubject(each) : undefined;
       if (!keepsAll) return undefined;
       return namesASecret(key) ? MASK : maskValue(each);
     }
@@ -139,7 +153,7 @@ export function maskValue(value: Value, depth = 0): Value {
   }
   if (typeof value !== 'object' || value === null) return value;
   if (depth > LIMITS.nesting) return null;
-  if (Array.isArray(value)) return value.map((each) => maskValue(each, depth + 1));
+  if (Array.isArray(value)) return maskArguments(value).map((each) => maskValue(each, depth + 1));
   const maskNamed = (key: string, each: Value) =>
     typeof each === 'string' && each !== '' && namesASecret(key) ? MASK : maskValue(each, depth + 1);
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, maskNamed(key, each)]));

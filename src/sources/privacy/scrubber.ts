@@ -7,7 +7,7 @@ import { CLAUDE_CODE } from '../claude-code/claude-code.ts';
 import { archiveDerived } from '../claude-code/meaning.ts';
 import { CLAUDE_SDK } from '../claude-sdk/claude-sdk.ts';
 import { condenseMessages } from '../claude-sdk/condense-messages.ts';
-import { originOf } from '../origin-of.ts';
+import { originOf, USER_ATTRIBUTES } from '../origin-of.ts';
 import { type AttributeKind, attributeKinds } from './attribute-kinds.ts';
 import { type Privacy, pseudonym } from './privacy.ts';
 import { type Keeping, maskValue, scrubValue } from './scrub-values.ts';
@@ -80,14 +80,15 @@ function changesTo(attributes: Attributes, keeping: Keeping, resource?: Attribut
   let changes: Changes | undefined;
   for (let index = 0; index < keys.length; index++) {
     const kind = kinds[index] as AttributeKind;
+    const key = keys[index] as string;
     // Most values are seen to be harmless without being built.
-    const isName = kind === 'id' || (kind === 'personal' && !keeping.pseudonym);
+    const isName = kind === 'id' || (kind === 'personal' && !keeping.pseudonym && USER_ATTRIBUTES.includes(key));
     if (isName ? attributes.isScalarAt(index) : (kind === 'unknown' || kind === 'label') && attributes.isWordAt(index))
       continue;
-    const key = keys[index] as string;
     const value = attributes.at(index);
     const scrubbed = scrubValue(kind, key, value, keeping, attributes);
-    if (scrubbed === value || (kind === 'unknown' && value === resource?.get(key))) continue;
+    const mayRepeat = kind === 'unknown' || (kind === 'personal' && !keeping.pseudonym);
+    if (scrubbed === value || (mayRepeat && value === resource?.get(key))) continue;
     // Of a repeated key the first counts, and the change removes the others.
     const isFirst = keys.indexOf(key) === index;
     changes ??= new Map();
