@@ -4,10 +4,12 @@ import { parseDocument } from 'yaml';
 import { invalid } from '../runtime/problem.ts';
 import { OPTIONS, type OptionName, type OptionSchema } from './options.ts';
 
-/** A file that a user named, as text. A byte order mark is dropped. */
+/** A file that a user named, as text: UTF-8, or UTF-16 as Windows writes it. A byte order mark is dropped. */
 export function readText(file: string): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    const bytes = readFileSync(file);
+    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (error) {
     const { code = '' } = error as NodeJS.ErrnoException;
     const causes: Record<string, string> = {

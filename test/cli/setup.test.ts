@@ -61,6 +61,24 @@ test('settings are merged, with a backup, and undone to the byte', async () => {
   expect((await setup(['--undo'])).stdout).toContain('nothing to undo');
 });
 
+test('settings in UTF-16 are read, and undone to the byte', async () => {
+  const settings = Buffer.from(`\ufeff${MINE}`, 'utf16le');
+  const { setup, file, variables } = home({ settings });
+  await setup(REMOTE);
+  expect(variables()).toMatchObject({ EDITOR: 'vi', [ENDPOINT]: REMOTE[1] });
+  await setup(['--undo']);
+  expect(fs.readFileSync(file)).toEqual(settings);
+});
+
+test('command text that managed settings or the shell turn on is not sent in clear either', async () => {
+  const { setup, env, TOOLSCOPE_MANAGED_DIR } = home();
+  const [details, plain] = [{ OTEL_LOG_TOOL_DETAILS: '1' }, ['--url', 'http://scope.example.com']];
+  expect((await toolscope(['env', ...plain], { env: { ...env, ...details } })).stderr).toContain('in clear');
+  fs.mkdirSync(TOOLSCOPE_MANAGED_DIR, { recursive: true });
+  fs.writeFileSync(join(TOOLSCOPE_MANAGED_DIR, 'managed-settings.json'), JSON.stringify({ env: details }));
+  expect((await setup(plain)).stderr).toContain('in clear');
+});
+
 test.for([undefined, '', '{}', '{"env": null}', '\ufeff{"env": {}}'])('%j is undone', async (settings) => {
   const { setup, file, text } = home({ settings });
   await setup(REMOTE);

@@ -41,7 +41,7 @@ test.each([
   ['a: 1\n\tb: 2', /line \d/],
   ['http_port: 1\nhttp_port: 2', /unique/],
   ['- http_port', /must hold keys and values/],
-  [Buffer.from('\uFEFFhttp_port: 1', 'utf16le'), /not UTF-8/],
+  [Buffer.from('db: café.db', 'latin1'), /not UTF-8/],
 ])('%j is refused with its cause', (content, cause) => {
   expect(() => loadConfig({ config: file(content) }, {})).toThrow(cause);
 });

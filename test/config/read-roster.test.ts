@@ -18,6 +18,7 @@ test.for([
   'user, team\r ann@x.org\u00a0, Cafe\u0301 \rbob@x.org\u200b, "R, D"\r',
   'ann@x.org,Café\nbob@x.org,"R, D"\n',
   'user,team\nann@x.org,Café\nuser,team\nbob@x.org,"R, D"\nANN@x.org,Café\n',
+  Buffer.from('\ufeffuser\tteam\r\nann@x.org\tCafé\r\nbob@x.org\tR, D\r\n', 'utf16le'),
 ])('%j is read', (text) => {
   expect(Object.fromEntries(read(text).roster)).toEqual({ 'ann@x.org': 'Café', 'bob@x.org': 'R, D' });
 });
@@ -37,5 +38,4 @@ test.for([
   ['user,team\nann@x.org,R, D\n', 'line 2: more cells than titles'],
   ['user,team\nann@x.org,"a\n', 'a quote is not closed'],
   [Buffer.from('user,team\nann@x.org,Café\n', 'latin1'), 'save it as UTF-8'],
-  [Buffer.from('\ufeffuser,team\n', 'utf16le'), 'save it as UTF-8'],
 ])('a fault is named (%#)', ([content, message]) => expect(() => read(content)).toThrow(message));

@@ -3,6 +3,7 @@ import { assertEncrypted, serviceUrl } from '../../config/service-url.ts';
 import { clientSettings, managedSettings } from '../../sources/claude-code/client-settings.ts';
 import { SETTINGS_FORMATS, type SettingsFormat, settingsText } from '../../sources/claude-code/settings-text.ts';
 import { command } from '../command.ts';
+import { sendsText } from '../setup/check-settings.ts';
 import { chosenVariables } from '../setup/login-service.ts';
 
 export const env = command<{
@@ -24,7 +25,9 @@ export const env = command<{
     url || config || process.env.TOOLSCOPE_URL || process.env.TOOLSCOPE_CONFIG ? undefined : chosenVariables(),
   async run(config, { scope, format = scope === 'managed' ? 'json' : 'shell', details }) {
     const choices = { endpoint: serviceUrl(config), details, token: config.ingest_token?.[0] };
-    if (choices.token || details) assertEncrypted(config, choices.token ? 'the token' : 'command text');
-    console.log(settingsText(scope === 'managed' ? managedSettings(choices) : clientSettings(choices), format));
+    const settings = scope === 'managed' ? managedSettings(choices) : clientSettings(choices);
+    if (choices.token || sendsText({ ...(scope === 'user' && process.env), ...settings }))
+      assertEncrypted(config, choices.token ? 'the token' : 'command text');
+    console.log(settingsText(settings, format));
   },
 });

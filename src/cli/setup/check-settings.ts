@@ -4,6 +4,7 @@ import {
   isDestinationVariable,
   isEndpointVariable,
   isTelemetryVariable,
+  isTextVariable,
 } from '../../sources/claude-code/client-settings.ts';
 import { type SettingsFile, settingsInForce } from '../settings-in-force.ts';
 import { type Variables, variablesOf } from './settings-file.ts';
@@ -14,7 +15,10 @@ const plain = (url: unknown) =>
     .replace(/(\/v1\/\w+)?\/*$/, '');
 
 export const isSameEndpoint = (first: unknown, second: unknown): boolean => plain(first) === plain(second);
-export const isOn = (value: unknown): boolean => Boolean(value) && !/^(0|false|no|off)$/i.test(String(value));
+const isOn = (value: unknown): boolean => Boolean(value) && !/^(0|false|no|off)$/i.test(String(value));
+
+export const sendsText = (variables: Variables): boolean =>
+  Object.entries(variables).some(([name, value]) => isTextVariable(name) && isOn(value));
 
 /** A later file wins. */
 export function managedVariables(files = settingsInForce()): Variables {

@@ -5,15 +5,10 @@ import type { Config } from '../../config/options.ts';
 import { assertEncrypted, serviceUrl } from '../../config/service-url.ts';
 import { discardWarning, whyDiscarded } from '../../permissions/rules/parse-settings.ts';
 import { invalid } from '../../runtime/problem.ts';
-import {
-  isCredential,
-  isDestinationVariable,
-  isEndpointVariable,
-  isTextVariable,
-} from '../../sources/claude-code/client-settings.ts';
+import { isCredential, isDestinationVariable, isEndpointVariable } from '../../sources/claude-code/client-settings.ts';
 import { userSettingsFile } from '../settings-in-force.ts';
 import { printable } from '../terminal.ts';
-import { isOn, isSameEndpoint, managedVariables, overriddenByManaged } from './check-settings.ts';
+import { isSameEndpoint, managedVariables, overriddenByManaged, sendsText } from './check-settings.ts';
 import { changeLines, type Plan, type Receipt, readReceipt, receiptFile } from './plan.ts';
 import { othersCanRead, readSettings, replaceFile, type Variables, withVariables } from './settings-file.ts';
 
@@ -66,9 +61,7 @@ export function planSettings(config: Config, wanted: Variables, replace: boolean
   const overridden = overriddenByManaged({ ...env, ...target }, managed);
   if (overridden) console.error(printable(`Note: ${overridden.message} ${overridden.fix}`));
   if (Object.keys(changes).length === 0 && !isExposed) return undefined;
-  const hasText = Object.entries({ ...process.env, ...env, ...target }).some(
-    ([name, value]) => isTextVariable(name) && isOn(value),
-  );
+  const hasText = sendsText({ ...process.env, ...env, ...target, ...managed });
   if (config.url && (hasToken || hasText)) assertEncrypted(config, hasToken ? 'the token' : 'command text');
 
   const changed = withVariables(text, changes);
