@@ -6,7 +6,7 @@ import { settingsOf } from '../../src/permissions/proposals/settings-of.ts';
 import { demoConfig, startDemo } from '../../src/service/start-demo.ts';
 import { clientOf } from '../support/client.ts';
 import { scratch } from '../support/scratch.ts';
-import { browser, expectText, figure, menu, panel, seriousFindings, settled } from './browser.ts';
+import { browser, click, expectText, figure, menu, panel, seriousFindings, settled } from './browser.ts';
 import { follow, linksToCalls } from './links.ts';
 
 // The traffic follows from the time, so a fixed clock gives the same pages on every day.
@@ -38,11 +38,11 @@ test('from the overview to a class, a call and its session, and back', async () 
   await expectText(figure(page, 'Calls')).toBe(formatCount(rows[0].calls));
 
   const [call] = (await demo.get(`/calls?bash_command_class=${name}&environment=local&limit=1`)).rows;
-  await panel(page, 'Calls').locator('tbody a').first().click();
+  await click(panel(page, 'Calls').locator('tbody a').first());
   await expectText(page.getByRole('dialog')).toContain(call.tool_use_id);
   expect(await seriousFindings(page)).toEqual([]);
 
-  await page.getByRole('link', { name: 'See it in its session' }).click();
+  await click(page.getByRole('link', { name: 'See it in its session' }));
   await expectText(page.locator('main')).toContain(call.session_id);
   await expectText(page.locator('.step[aria-current="true"]')).toContain(call.command ?? call.bash_argv0);
 
@@ -76,7 +76,6 @@ test.each([
   'computers',
 ])('every linked figure of #/%s leads to its calls', async (address) => {
   const page = await open(`${demo.url}/#/${address}`, { timezoneId: 'America/Los_Angeles' });
-  await settled(page);
   const links = await linksToCalls(page);
   expect(links.length).toBeGreaterThan(1);
 
@@ -90,15 +89,16 @@ test.each([
   }
   const counted = links.filter(({ count }) => count);
   for (const { href, count } of counted.filter((link) => link === counted.find(({ place }) => place === link.place))) {
-    await expect.poll(() => follow(page, href), { message: href }).toEqual({ title: count, rows: Math.min(count, 50) });
+    expect(await follow(page, href), href).toEqual({ title: count, rows: Math.min(count, 50) });
   }
 });
 
 test('a link shows the same calls in every zone, and a copied one keeps its range and zone', async () => {
   const titleIn = async (timezoneId, url) => {
     const page = await open(url, { timezoneId });
-    await expectText(page.locator('h2').first()).toMatch(/\d calls/);
-    return { page, rows: await page.locator('.panel').innerText() };
+    const rows = await page.locator('.panel').innerText();
+    expect(rows).toMatch(/\d calls\s+Time lost/);
+    return { page, rows };
   };
   const dated = `${demo.url}/#/calls?from=2026-11-09&to=2026-11-10`;
   const tokyo = await titleIn('Asia/Tokyo', dated);
@@ -127,7 +127,6 @@ test('a slip in a year is named, or answered', async () => {
 test('a column of a chart leads to the calls of its local day, by keyboard too', async () => {
   const page = await open(`${demo.url}/#/?from=90d&chart=calls`, { timezoneId: 'Asia/Kolkata' });
   const columns = page.locator('.chart-column');
-  await columns.first().waitFor();
   const labels = await columns.evaluateAll((all) => all.map((each) => each.ariaLabel));
   const counts = labels.map((label) => Number(label.split(': ')[1]));
   const { rows } = await demo.get('/stats?tool_name=Bash&environment=local&interval=day&tz=Asia/Kolkata');
@@ -144,18 +143,18 @@ test('a filter, a range and a sort order survive a reload, and the filter follow
   const { total, rows } = await demo.get('/bash/classes?from=90d&team=search&sort=-calls');
   const page = await open(demo.url);
   await page.getByRole('link', { name: '90d' }).click();
-  await page.getByRole('button', { name: 'Filter' }).click();
-  await page.getByRole('checkbox', { name: 'search' }).click();
+  await click(page.getByRole('button', { name: 'Filter' }));
+  await click(page.getByRole('checkbox', { name: 'search' }));
   await page.keyboard.press('Escape');
-  await panel(page, 'Classes').getByRole('link', { name: 'Calls', exact: true }).click();
+  await click(panel(page, 'Classes').getByRole('link', { name: 'Calls', exact: true }));
 
   await page.reload();
   await expectText(figure(page, 'Calls')).toBe(formatCount(total.calls));
   await expectText(panel(page, 'Classes').locator('tbody td').nth(2)).toBe(formatCount(rows[0].calls));
 
-  await menu(page).getByRole('link', { name: 'Usage' }).click();
+  await click(menu(page).getByRole('link', { name: 'Usage' }));
   await expectText(figure(page, 'Requests')).toBe(formatCount((await demo.get('/usage?team=search')).total.requests));
-  await page.getByRole('link', { name: 'Remove the filter Team' }).click();
+  await click(page.getByRole('link', { name: 'Remove the filter Team' }));
   await expectText(figure(page, 'Requests')).toBe(formatCount((await demo.get('/usage')).total.requests));
 });
 
@@ -172,7 +171,7 @@ test('a custom range includes its last day', async () => {
 
 async function csvFrom(page, name) {
   const download = page.waitForEvent('download');
-  await page.getByRole('button', { name: `Export ${name} as CSV` }).click();
+  await click(page.getByRole('button', { name: `Export ${name} as CSV` }));
   const text = readFileSync(await (await download).path(), 'utf8');
   expect(text[0]).toBe('\uFEFF');
   return parse(text, { columns: true, bom: true });
@@ -181,6 +180,7 @@ async function csvFrom(page, name) {
 test('a CSV has the order on screen, and no total of no values', async () => {
   const page = await open(`${demo.url}/#/?sort_bash_command_class=name`);
   await panel(page, 'Classes').getByRole('button', { name: 'Show all' }).click();
+  await page.getByRole('button', { name: 'Show fewer' }).waitFor();
   const shown = await panel(page, 'Classes').locator('td:first-child').allInnerTexts();
   const rows = await csvFrom(page, 'classes');
   expect(rows.map((row) => row.bash_command_class)).toEqual(shown.map((name) => name.trim()));
@@ -194,15 +194,10 @@ test('ticks outlast another page and another range, and are what the CSV has', a
   const [first, second, ...rest] = (await demo.get('/advice?from=90d')).rows.map(({ rule }) => rule);
   const page = await open(`${demo.url}/#/advice?from=90d`);
   await page.getByRole('checkbox', { name: first, exact: true }).click();
-  await page.getByRole('link', { name: '7d' }).click();
-  await settled(page);
-  for (const _ of ['on', 'off']) {
-    await panel(page, 'Not proven').getByRole('checkbox').first().click();
-    await settled(page);
-  }
-  await page.getByRole('link', { name: '90d' }).click();
-  for (const name of ['Usage', 'Advice']) await menu(page).getByRole('link', { name }).click();
-  await settled(page);
+  await click(page.getByRole('link', { name: '7d' }));
+  for (const _ of ['on', 'off']) await click(panel(page, 'Not proven').getByRole('checkbox').first());
+  await click(page.getByRole('link', { name: '90d' }));
+  for (const name of ['Usage', 'Advice']) await click(menu(page).getByRole('link', { name }));
   expect((await csvFrom(page, 'ticked rules')).map(({ rule }) => rule)).toEqual([second, ...rest]);
 });
 
@@ -216,6 +211,7 @@ test('the search and the menus keep the keyboard in its place', async () => {
   expect(await page.locator(':focus').getAttribute('type')).toBe('search');
   await search.fill('');
   await expect.poll(() => page.url()).not.toContain('search=git');
+  await settled(page);
 
   await page.getByRole('link', { name: 'Remove the filter Team' }).press('Enter');
   await expectText(page.locator(':focus')).toContain('Filter');
@@ -230,6 +226,7 @@ test("the audit's tabs follow the arrow keys, and drop the search", async () => 
   const page = await open(`${demo.url}/#/audit?search=git`);
   await page.getByRole('tab', { selected: true }).press('ArrowRight');
   await expectText(page.locator('[aria-selected="true"]:focus')).toBe(`Blocked calls ${total.blocked}`);
+  await settled(page);
   expect(await page.getByRole('searchbox').inputValue()).toBe('');
 });
 
@@ -245,8 +242,7 @@ test('ticked rules are simulated and copied, and a refused call that would run i
   const page = await open(`${demo.url}/#/advice?from=90d`);
   const effect = panel(page, 'With the ticked rules');
   const copied = async () => {
-    await settled(page);
-    await effect.getByRole('button', { name: 'Copy' }).click();
+    await click(effect.getByRole('button', { name: 'Copy' }));
     await effect.getByRole('button', { name: 'Copied' }).waitFor();
     return JSON.parse(await page.evaluate(() => navigator.clipboard.readText()));
   };
@@ -257,7 +253,7 @@ test('ticked rules are simulated and copied, and a refused call that would run i
   const denied = advice.deny_candidates.map(({ rule }) => rule);
   const risky = advice.unproven.find(({ rule, rejections }) => rejections > 0 && !denied.includes(rule));
   await page.getByRole('checkbox', { name: dropped, exact: true }).click();
-  await panel(page, 'Not proven').getByRole('button', { name: 'Show all' }).click();
+  await click(panel(page, 'Not proven').getByRole('button', { name: 'Show all' }));
   await page.getByRole('checkbox', { name: risky.rule, exact: true }).click();
   expect(await panel(page, 'Not proven').getByRole('checkbox', { name: denied[0], exact: true }).count()).toBe(0);
   await expectText(effect).toMatch(/refused calls? would now run\./);
@@ -296,7 +292,6 @@ test('a table exports all its rows as CSV, and a list has further pages', async 
 
 test('the first tab stop skips the menu, and the theme is remembered', async () => {
   const page = await open(demo.url, { colorScheme: 'light' });
-  await settled(page);
   for (const key of ['Tab', 'Enter', 'Tab']) await page.keyboard.press(key);
   await expectText(page.locator(':focus')).toContain('Filter');
 

@@ -1,6 +1,6 @@
 import { afterEach, expect, test } from 'vitest';
 import { company, FORGERIES } from '../support/sign-on.ts';
-import { browser, expectText, menu, seriousFindings } from './browser.ts';
+import { browser, click, expectText, menu, seriousFindings, settled } from './browser.ts';
 
 const acme = company();
 const open = browser();
@@ -20,12 +20,13 @@ async function signIn(login, beforeLogin = async (_) => {}) {
 test('a person signs in, lands on their page with their own calls, and signs out', async () => {
   const page = await signIn('ann');
   await expectText(page.locator('main')).toContain('git push ann');
+  await settled(page);
   expect([page.url(), await page.locator('main').innerText()]).toEqual([
     `${acme.site}/#/calls`,
     expect.not.stringContaining('push bob'),
   ]);
   expect(await page.evaluate('document.cookie')).toBe('');
-  await page.getByRole('button', { name: 'Sign out' }).click();
+  await click(page.getByRole('button', { name: 'Sign out' }));
   await signInButton(page).waitFor();
   expect(await seriousFindings(page)).toEqual([]);
   expect(await page.evaluate('fetch("api/v1/calls").then(({ status }) => status)')).toBe(401);
@@ -34,6 +35,7 @@ test('a person signs in, lands on their page with their own calls, and signs out
 test('when a session has ended, the next page asks to sign in', async () => {
   const page = await signIn('sam');
   await expectText(page.locator('main')).toContain('git push cat');
+  await settled(page);
   acme.later = 9 * 3_600_000;
   await menu(page).getByRole('link', { name: 'Sessions' }).click();
   await expectText(page.locator('h1')).toBe('Sign in to toolscope');

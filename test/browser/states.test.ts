@@ -6,7 +6,7 @@ import { recordingFile } from '../support/recordings.ts';
 import { event, log, logs, run, tool, traces, wait } from '../support/records.ts';
 import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
-import { browser, expectText, figure, menu, panel, seriousFindings, settled } from './browser.ts';
+import { browser, click, expectText, figure, menu, panel, seriousFindings, settled } from './browser.ts';
 
 const open = browser();
 const at = Date.now() - 3_600_000;
@@ -32,13 +32,13 @@ test('the overview refreshes without moving the reader', async () => {
   const service = await serve();
   await service.send(traces(call(1)));
   const page = await open(service.url, { viewport: { width: 1200, height: 500 } });
-  await settled(page);
   await panel(page, 'Tools').getByRole('link', { name: 'Bash' }).focus();
   const where = () =>
     page.evaluate(() => [document.activeElement.textContent, document.activeElement.getBoundingClientRect().top]);
   const before = await where();
   await service.send(traces(call(2)));
   await expectText(figure(page, 'Calls')).toBe('2');
+  await settled(page);
   expect(await where()).toEqual(before);
 });
 
@@ -166,10 +166,11 @@ test('markup in telemetry stays text, under a policy that would stop it anyway',
   const page = await open(service.url, { expected: /TrustedHTML/ });
   await panel(page, 'Classes').getByRole('link', { name: markup }).click();
   await expectText(page.locator('h1')).toContain(name);
-  await panel(page, 'Calls').getByRole('link', { name: command }).click();
+  await click(panel(page, 'Calls').getByRole('link', { name: command }));
   await expectText(page.getByRole('dialog').locator('pre')).toBe(command);
-  await page.getByRole('link', { name: 'See it in its session' }).click();
+  await click(page.getByRole('link', { name: 'See it in its session' }));
   await expectText(page.locator('.step[href]')).toContain(command);
+  await settled(page);
   expect(await page.locator('main img, main script').count()).toBe(0);
   await expect(page.evaluate(() => document.body.insertAdjacentHTML('beforeend', '<b>'))).rejects.toThrow(
     'TrustedHTML',
@@ -194,6 +195,7 @@ test('what is unknown shows as unknown, and never as 0', async () => {
   await expectText(panel(page, 'Classes').locator('tbody tr')).toMatch(/^\s*vcs\s+–\s+1(\s+–)+\s*$/);
 
   await menu(page).getByRole('link', { name: 'Audit' }).click();
+  await settled(page);
   for (const label of ['Calls in bypass mode', 'Mode changes', 'Blocked calls', 'People with no managed settings']) {
     await expectText(page.getByRole('tab', { name: label })).toBe(`${label} unknown`);
   }
@@ -208,7 +210,7 @@ test('a prompt whose wait is unknown adds no 0 to the wait', async () => {
   expect(await page.locator('.figure[href]', { hasText: 'Time lost' }).count()).toBe(0);
   await page.goto(`${service.url}/#/calls?sort=-wait_ms`);
   await expectText(page.locator('h2')).toBe('0 calls');
-  await page.getByRole('link', { name: 'Show 1 call' }).click();
+  await click(page.getByRole('link', { name: 'Show 1 call' }));
   await expectText(page.locator('h2')).toBe('1 call');
 });
 
@@ -220,15 +222,16 @@ test('a filter offers "unknown" once, and Audit offers a team that has calls but
     traces([tool(3, { ...classless, tool_name: 'Read' })], { 'team.id': 'b' }),
   );
   const page = await open(`${service.url}/#/calls`);
-  await page.getByRole('button', { name: 'Filter' }).click();
+  await click(page.getByRole('button', { name: 'Filter' }));
   for (const dimension of ['bash_argv0', 'bash_command_class']) {
     await page.getByLabel('Filter by').selectOption(dimension);
-    await page.getByRole('checkbox', { name: /^(unknown|none)$/ }).click();
+    await click(page.getByRole('checkbox', { name: /^(unknown|none)$/ }));
+    await settled(page);
     await expectText(page.locator('h2')).toBe('1 call');
   }
   await menu(page).getByRole('link', { name: 'Audit' }).click();
-  await page.getByRole('button', { name: 'Filter' }).click();
-  await page.getByRole('checkbox', { name: 'b', exact: true }).click();
+  await click(page.getByRole('button', { name: 'Filter' }));
+  await click(page.getByRole('checkbox', { name: 'b', exact: true }));
   await expect.poll(() => page.url()).toContain('team=b');
 });
 
@@ -248,10 +251,10 @@ test("on one person's transcripts it shows nothing of teams, reports or the SDK,
   const page = await open(`${service.url}/#/?from=all`);
   await expectText(figure(page, 'Time lost')).toBe('unknown');
   await expectText(page.locator('.figure', { hasText: 'Block rate' })).toMatch(/100%\s+of 1 call/);
-  await settled(page);
   expect(await page.locator('body').innerText()).not.toMatch(/team|report|two computers|SDK/i);
   await menu(page).getByRole('link', { name: 'Status', exact: true }).click();
   await expectText(panel(page, 'Findings').locator('li')).toMatch(/^note All calls come from transcripts/);
+  await settled(page);
   expect(await page.locator('main').innerText()).not.toContain('OTEL_');
 });
 
@@ -274,10 +277,12 @@ test('it shows that it is loading, says why an answer failed, and tries again', 
   const service = await serve();
   await service.send(traces(call(1)));
   const page = await open(`${service.url}/#/status`, { expected: /Failed to load resource/ });
-  const held = new Promise((resolve) => page.route('**/api/v1/sessions?*', resolve, { times: 1 }));
+  const held = [];
+  await page.route('**/api/v1/sessions?*', (route) => held.push(route), { times: 1 });
   await menu(page).getByRole('link', { name: 'Sessions' }).click();
   await page.getByRole('status', { name: 'Loading' }).waitFor();
-  await (await held).abort();
+  await expect.poll(() => held.length).toBe(1);
+  await held[0].abort();
   await expectText(page.getByRole('alert')).toContain('did not answer');
   await page.getByRole('button', { name: 'Try again' }).click();
   await expectText(page.locator('tbody')).toContain('700 ms');
@@ -323,7 +328,7 @@ test('it asks for the read token, keeps it over a reload, and forgets it when to
   await page.reload();
   await expectText(figure(page, 'Calls')).toBe('2');
   expect(page.url()).not.toContain('everything');
-  await page.getByRole('button', { name: 'Forget the token' }).click();
+  await click(page.getByRole('button', { name: 'Forget the token' }));
   await page.getByLabel('Read token').waitFor();
 });
 
@@ -332,9 +337,11 @@ test('a token that is limited to a team says so, and has no reports', async () =
   await give('one-team');
   await expectText(figure(page, 'Calls')).toBe('1');
   await page.getByText('Your token sees only team a').waitFor();
+  await settled(page);
   expect(await menu(page).innerText()).not.toContain('Reports');
   await page.goto(`${url}/#/?team=b`);
   await page.getByText('outside what you may read').waitFor();
+  await settled(page);
   expect(await page.getByRole('link', { name: 'Show all time' }).count()).toBe(0);
 });
 

@@ -1,4 +1,4 @@
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { changed, go, hrefOf, usePlace } from '../place/place.ts';
 
 export interface Ticks {
@@ -15,7 +15,7 @@ export function useTicks(option: 'allow' | 'deny', offered: readonly string[], b
   const key = `toolscope.ticks.${option}`;
   const given = place.options?.[option];
   const kept = given ?? sessionStorage.getItem(key);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (given !== undefined) sessionStorage.setItem(key, given);
     else if (kept !== null) location.replace(hrefOf({ ...place, options: { ...place.options, [option]: kept } }));
   }, [place]);

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 interface Props {
   readonly label: ComponentChildren;
@@ -15,7 +15,7 @@ export function Menu({ label, isCurrent, children }: Props) {
     setIsOpen(false);
     button.current?.focus();
   }
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isOpen) return;
     const closing = new AbortController();
     const isInside = ({ target }: Event) => button.current?.parentElement?.contains(target as Node);

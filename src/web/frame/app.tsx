@@ -1,4 +1,4 @@
-import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { RevisionContext, useAnswer } from '../api/use-answer.ts';
 import { Empty, Loaded, Withheld } from '../components/loaded.tsx';
 import { FirstRecord } from '../pages/first-record.tsx';
@@ -60,7 +60,7 @@ function Dashboard({ access, watching }: Omit<Service, 'contents'>) {
   const main = useRef<HTMLElement>(null);
   const address = `${place.page}/${place.id}`;
   const shown = useRef(address);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (shown.current === address) return;
     shown.current = address;
     scrollTo(0, 0);
