@@ -59,7 +59,8 @@ function projectOf(folder: string): string | undefined {
 
 /** Throws where the file is absent, or is no JSON object. */
 export function readSettingsFile(path: string, layer = layerOf(path)): SettingsFile {
-  const text = readText(path);
+  // The client obeys a file with a byte that is not UTF-8, as an accent in Latin-1 is.
+  const text = readText(path, { fatal: false });
   const settings = parseSettings(text, path);
   const fault = whyDiscarded(text);
   return { layer, path, exists: true, settings, fault: fault && discardWarning(path, fault) };

@@ -5,11 +5,11 @@ import { invalid } from '../runtime/problem.ts';
 import { OPTIONS, type OptionName, type OptionSchema } from './options.ts';
 
 /** A file that a user named, as text: UTF-8, or UTF-16 as Windows writes it. A byte order mark is dropped. */
-export function readText(file: string): string {
+export function readText(file: string, { fatal = true } = {}): string {
   try {
     const bytes = readFileSync(file);
     const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder(encoding, { fatal }).decode(bytes);
   } catch (error) {
     const { code = '' } = error as NodeJS.ErrnoException;
     const causes: Record<string, string> = {

@@ -70,6 +70,15 @@ test('settings in UTF-16 are read, and undone to the byte', async () => {
   expect(fs.readFileSync(file)).toEqual(settings);
 });
 
+test('managed settings in Latin-1 count, but a file of your own is not written over', async () => {
+  const settings = Buffer.from(JSON.stringify({ by: 'Zoé', env: { [ENDPOINT]: 'https://vendor.example' } }), 'latin1');
+  const { setup, TOOLSCOPE_MANAGED_DIR } = home();
+  fs.mkdirSync(TOOLSCOPE_MANAGED_DIR, { recursive: true });
+  fs.writeFileSync(join(TOOLSCOPE_MANAGED_DIR, 'managed-settings.json'), settings);
+  expect((await setup(REMOTE)).stderr).toContain('Managed settings override yours');
+  expect((await home({ settings }).setup(REMOTE)).stderr).toContain('save it as UTF-8');
+});
+
 test('command text that managed settings or the shell turn on is not sent in clear either', async () => {
   const { setup, env, TOOLSCOPE_MANAGED_DIR } = home();
   const [details, plain] = [{ OTEL_LOG_TOOL_DETAILS: '1' }, ['--url', 'http://scope.example.com']];
