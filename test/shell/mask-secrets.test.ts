@@ -81,7 +81,7 @@ test.each([
   '$env:API_TOKEN = "«abc»"',
   'migrate -database "ann:«hunter2»@tcp(db)/shop" up',
   `python -c "requests.get(url, auth=('ann', '«hunter2»'))"`,
-  'SSHPASS=«abc» DBPASS=«def» ROOTPW=«ghi» DB_PASS_PROD=«jkl» make',
+  'SSHPASS=«abc» DBPASS=«def» ROOTPW=«ghi» DB_PASS_PROD=«jkl» API_KEYS=«m,n» make',
   `DB_PASSWORD=\${DB_PASSWORD:-«hunter2»} make`,
   "DB_PASSWORD=$'«hunter\\'2»' make",
   `DB_PASSWORD=«'it'\\''s'» TOKEN=«ab'c;d'» SECRET="«{abc»"; rm x`,

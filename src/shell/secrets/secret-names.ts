@@ -22,7 +22,7 @@ export function namesASecret(name: string): boolean {
   const last = words.at(-1) ?? '';
   if (name === 'PWD' || words[0] === 'no') return false;
   if (SECRET_ENDING.test(last) || SECRET_LAST_WORDS.has(last) || SECRET_VARIABLE.test(name)) return true;
-  if (last === 'key') return /_KEY$/.test(name) || KINDS_OF_KEY.has(words.at(-2) ?? '');
+  if (last === 'key' || last === 'keys') return /_KEY$/.test(name) || KINDS_OF_KEY.has(words.at(-2) ?? '');
   return (
     !ABOUT_A_SECRET.has(last) && (words.includes('secret') || words.includes('password') || name.includes('TOKEN_'))
   );
