@@ -24,7 +24,7 @@ export class ExitStatus {
 
   constructor(line: string) {
     this.#line = line;
-    this.#readsPipeStatus = line.includes('PIPESTATUS') && /\bexit +"?\$/.test(line);
+    this.#readsPipeStatus = line.includes('PIPESTATUS') && FAILS.test(line);
   }
 
   /** Call this for each program, in order. */
@@ -43,9 +43,10 @@ export class ExitStatus {
     switch (parent.type) {
       case 'Script':
       case 'CompoundList': {
-        const last = parent.commands.at(-1);
-        // As in `make; status=$?; cleanup; exit $status`.
-        return child === last || this.#says(last, /^exit +"?\$/) ? outer : { ...outer, later: true };
+        const next = parent.commands[parent.commands.indexOf(child as bash.Statement) + 1];
+        // As in `make; exit $?`, and `make; status=$?; cleanup; exit $status`.
+        const isPassedOn = this.#says(next, TAKES_STATUS) && this.#says(parent.commands.at(-1), /^exit +"?\$/);
+        return !next || isPassedOn ? outer : { ...outer, later: true };
       }
       case 'Statement':
         return parent.background ? hiddenBy('background') : outer;
@@ -80,4 +81,6 @@ export class ExitStatus {
   }
 }
 
-const FAILS = /^exit$|\bexit +(?:[1-9]|"?\$)/;
+/** `exit` as a command, and not as a word in `echo "exit $?"`. */
+const FAILS = /^exit$|(?:^|[;&|{(\n]|\b(?:then|else|do) )[ \t]*exit +(?:[1-9]|"?\$)/;
+const TAKES_STATUS = /^(?:exit +|\w+=)"?\$\{?(?:\?|PIPESTATUS)/;

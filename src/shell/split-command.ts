@@ -104,7 +104,9 @@ export function splitCommand(command: string, maxLength?: number): SplitCommand 
       programs.push(program);
       inner = { ...place, holder: program };
     } else if (node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution') {
-      inner = { ...TOP, substituted: true, within: place.holder };
+      // Only a bare assignment, as in `out=$(make)`, has the status of its substitution.
+      const hiding = place.holder?.words.length === 0 ? place.hiding : { ...NOT_HIDDEN, by: 'later_command' as const };
+      inner = { ...TOP, substituted: true, within: place.holder, hiding };
     } else if (node.type === 'For') {
       inner = { ...place, loop: { name: node.name.value, values: (node.wordlist ?? []).map(({ value }) => value) } };
     } else if (node.type === 'Redirected') {

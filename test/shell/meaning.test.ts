@@ -20,6 +20,11 @@ test.each([
   ['npm run dev &', 'background'],
   ['if go test ./...; then echo ok; fi', 'condition'],
   ['! pytest', 'condition'],
+  ['npm test || echo "failed with exit $?"', 'fallback'],
+  ['if make; then echo ok; else echo "exit 1"; fi', 'condition'],
+  ['npm test; echo done; exit $?', 'later_command'],
+  ['out=$(npm test 2>&1); echo "$out" | tail', 'later_command'],
+  ['echo "$(cargo build 2>&1)"', 'later_command'],
   ...[
     'cd web; npm test',
     'cd web && npm ci && npm test && echo done',
@@ -28,6 +33,11 @@ test.each([
     'npm test | tail; exit $PIPESTATUS',
     'make; status=$?; rm log; exit $status',
     'npm test || { echo failed; exit 1; }; ls',
+    'if make; then echo ok; else exit 1; fi',
+    'out=$(npm test 2>&1)',
+    'echo "$(node version.js)"',
+    "bash -o pipefail -c 'npm test | tail'",
+    "sh -ec 'make; ls'",
     'grep x a | head',
     'node --version; ls',
     "echo 'npm test | tail'",
@@ -67,11 +77,26 @@ test.each([
   ['pytest', 'Exit code 1\nFileNotFoundError: a.csv\n1 failed, 4 passed', 'check_failed', 1],
   ['npm run lint', 'Exit code 1\n\n> lint\n> exit 1', 'check_failed', 1],
   ['npm test', 'Exit code 137\nKilled', 'other', 137],
+  ['npm test && git push', 'Exit code 1\n ! [rejected] main -> main (fetch first)', 'other', 1],
+  ['npm ci && npm test', 'Exit code 1\nnpm error code EUSAGE', 'other', 1],
+  ['npm test && npm publish', 'Exit code 1\nTests: 2 failed', 'check_failed', 1],
+  ['out=$(npm test) && echo ok', 'Exit code 1', 'check_failed', 1],
+  ['npm test | grep -c skipped', 'Exit code 1\n0', 'other', 1],
+  ['go vet ./...', 'Exit code 1\n./a.go:3:2: undefined: Forbidden', 'check_failed', 1],
+  ['go build', 'Exit code 1\na.go:4:2: example.com/x@v1.0.0: dial tcp: no such host', 'network', 1],
+  ['cargo build', 'Exit code 101\nerror: could not find `Cargo.toml` in `/a`', 'file_not_found', 101],
+  ['make test', 'Exit code 2\nmake: pytest: No such file\nmake: *** [test] Error 127', 'command_not_found', 2],
+  ['npm run build', 'Exit code 1\nENOSPC: no space left on device', 'other', 1],
+  ['pytest -k cart', 'Exit code 5\nno tests ran in 0.01s', 'other', 5],
+  ['curl -s localhost:3000', 'Exit code 7', 'network', 7],
   ['git merge a', 'Exit code 1\nCONFLICT', 'other', 1],
   ['npm test', 'Shell command failed', null, null],
 ])('why %s failed with %j', (command, output, cause, exitCode) => {
   expect(failureOf('Bash', command, output)).toEqual({ cause, exitCode });
 });
+
+test('a check is the purpose of a line that keeps its output in a variable', () =>
+  expect(meaningOf('out=$(npm test 2>&1); echo "$out" | tail').purpose).toBe('test'));
 
 test('why other tools failed', () => {
   expect(failureOf('Edit', null, 'String to replace not found in file.').cause).toBe('edit_mismatch');

@@ -17,6 +17,11 @@ const BY_EXIT_CODE = new Map<number | null, FailureCause>([
   [126, 'permission'],
   [127, 'command_not_found'],
 ]);
+/** With `-s`, curl says nothing else. */
+const BY_CURL_CODE = new Map<number | null, FailureCause>([
+  ...[5, 6, 7, 35, 60].map((code) => [code, 'network'] as const),
+  [28, 'timeout'],
+]);
 
 /** A check that could not start is no failed check. */
 const BEFORE_CHECKS: readonly (readonly [FailureCause, RegExp])[] = [
@@ -28,11 +33,14 @@ const BEFORE_CHECKS: readonly (readonly [FailureCause, RegExp])[] = [
 ];
 /** The verdict of a test, a linter or a compiler, whatever the errors that it quotes. */
 const VERDICT =
-  /\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?|problems?|errors?|offenses?)\b|^\s*(?:--- )?FAIL(?:ED)?\b|AssertionError|test result: FAILED|^not ok |error TS\d+|error\[E\d+\]|Failures: [1-9]/m;
+  /\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?|problems?|errors?|offenses?)\b|^\s*(?:--- )?FAIL(?:ED)?\b|AssertionError|test result: FAILED|^not ok |error TS\d+|error\[E\d+\]|Failures: [1-9]|^\S+:\d+:\d+: (?!\S+@v)|\bSC\d{4}\b/m;
+/** A check that stopped for a reason which is none of the causes. */
+const NO_VERDICT =
+  /ENOSPC|No space left|EADDRINUSE|already in use|out of memory|unrecognized (?:argument|option)|unknown (?:option|flag)|no tests? (?:files? )?(?:ran|found)/i;
 const BY_WORDS: readonly (readonly [FailureCause, RegExp])[] = [
   [
     'command_not_found',
-    /command not found|^\S*sh: (?:(?:line )?\d+: )?\S+: not found|is not recognized as|CommandNotFoundException|executable file not found|Missing script|No rule to make target|is not a git command|no such (?:sub)?command/im,
+    /command not found|^\S*sh: (?:(?:line )?\d+: )?\S+: not found|is not recognized as|CommandNotFoundException|executable file not found|Missing script|No rule to make target|is not a git command|no such (?:sub)?command|\] Error 127$/im,
   ],
   [
     'permission',
@@ -46,7 +54,7 @@ const BY_WORDS: readonly (readonly [FailureCause, RegExp])[] = [
   ['missing_dependency', /No matching distribution|Could not resolve dependenc|ERESOLVE|Unable to locate package/],
   [
     'file_not_found',
-    /no such file|ENOENT|FileNotFound|(?:file|path|directory) (?:or directory )?(?:does not exist|not found)|cannot find (?:the )?(?:path|file|module)|did not match any file/i,
+    /no such file|ENOENT|FileNotFound|(?:file|path|directory) (?:or directory )?(?:does not exist|not found)|cannot find (?:the )?(?:path|file|module)|(?:could not|couldn't) find (?:an? )?\S+\.\w|no makefile found|not contain main module|did not match any file/i,
   ],
 ];
 const EDIT_MISMATCH =
@@ -69,13 +77,15 @@ export function failureOf(tool: string | null, command: string | null, output: s
   if (/Edit|Write/.test(tool ?? '') && EDIT_MISMATCH.test(said)) return { cause: 'edit_mismatch', exitCode };
 
   const shell: Shell = tool === POWERSHELL ? 'powershell' : 'bash';
-  const isCheck = command !== null && /^(?:test|lint|build)$/.test(meaningOf(command, shell).purpose ?? '');
+  const { checks = 'none', main = null } = command === null ? {} : meaningOf(command, shell);
   const matching = (causes: typeof BY_WORDS) => causes.find(([, words]) => words.test(said))?.[0];
   const isMissingFile = exitCode === 127 && !/not found/.test(said) && /No such file/.test(said);
   const cause =
     (isMissingFile ? 'file_not_found' : BY_EXIT_CODE.get(exitCode)) ??
     matching(BEFORE_CHECKS) ??
-    (isCheck && VERDICT.test(said) ? 'check_failed' : matching(BY_WORDS));
-  // A check that a signal ended gave no verdict.
-  return { cause: cause ?? (isCheck && (exitCode ?? 1) < 128 ? 'check_failed' : 'other'), exitCode };
+    (checks !== 'none' && VERDICT.test(said) ? 'check_failed' : matching(BY_WORDS)) ??
+    (main === 'curl' ? BY_CURL_CODE.get(exitCode) : undefined);
+  // A check that a signal ended gave no verdict, and in `make && git push` either may have failed.
+  const saidNo = checks === 'only' && (exitCode ?? 1) < 128 && !NO_VERDICT.test(said);
+  return { cause: cause ?? (saidNo ? 'check_failed' : 'other'), exitCode };
 }

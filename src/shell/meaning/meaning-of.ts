@@ -5,7 +5,7 @@ import { classifyPowerShell, splitPowerShell } from '../powershell.ts';
 import type { Purpose, Risk } from '../programs/entry.ts';
 import { type Branch, programTable } from '../programs/table.ts';
 import { isTooLong, splitCommand } from '../split-command.ts';
-import { mainStep, purposeOf, RUNNERS } from './purpose-of.ts';
+import { CHECKS, mainStep, PRELUDES, purposeOf, RUNNERS } from './purpose-of.ts';
 import { risksOf } from './risks-of.ts';
 import { LONGEST_COMMAND, type Step, stepsOf } from './steps.ts';
 
@@ -22,9 +22,11 @@ export interface Meaning extends Classification {
   readonly doesWork: boolean;
   /** What keeps one of those from giving the command its exit status. */
   readonly hiddenBy: HiddenBy | null;
+  /** It has a test, lint or build, and whether nothing else can give the command its exit status. */
+  readonly checks: 'only' | 'some' | 'none';
 }
 
-const WORK: ReadonlySet<Purpose | undefined> = new Set(['test', 'build', 'lint', 'install', 'run']);
+const WORK: ReadonlySet<Purpose | undefined> = new Set([...CHECKS, 'install', 'run']);
 const LONGEST_NAME = 100;
 
 function read(command: string, shell: Shell): Meaning {
@@ -32,7 +34,10 @@ function read(command: string, shell: Shell): Meaning {
   const steps = stepsOf(split.programs);
   const purposes = new Map(steps.filter((step) => !step.isLauncher).map((step) => [step, purposeOf(step)]));
   const main = mainStep(purposes);
-  const work = steps.filter((step) => WORK.has(purposes.get(step)) && !step.program.substituted);
+  // What else is substituted is there for its value.
+  const work = steps.filter((step) => (step.program.substituted ? CHECKS : WORK).has(purposes.get(step)));
+  const deciding = [...purposes.keys()].filter((step) => step.name && !step.hiddenBy && !PRELUDES.has(step.name));
+  const isCheck = (step: Step) => CHECKS.has(purposes.get(step));
   const risks = risksOf(steps);
   let purpose = (main && purposes.get(main)) ?? 'other';
   const runsDownload = risks.includes('runs_download') && (purpose === 'network' || purpose === 'run');
@@ -48,6 +53,7 @@ function read(command: string, shell: Shell): Meaning {
     purpose: isRead ? purpose : null,
     risks: isRead ? risks : null,
     main: (main && typedName(main)) || null,
+    checks: deciding.length > 0 && deciding.every(isCheck) ? 'only' : work.some(isCheck) ? 'some' : 'none',
     doesWork: work.length > 0,
     hiddenBy: work.find((step) => step.hiddenBy)?.hiddenBy ?? null,
   };

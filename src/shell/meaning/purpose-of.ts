@@ -5,7 +5,7 @@ import { purposeByName, RANKS } from './purpose-by-name.ts';
 import { ownEntries, type Step, scriptOf } from './steps.ts';
 
 /** They set the scene for the program that a command is about. */
-const PRELUDES =
+export const PRELUDES =
   wordsOf(`cd pushd popd export unset set source . echo printf sleep true false : test [ read exit wait mkdir tee pwd
   nvm set-location push-location pop-location write-host write-output start-sleep`);
 /** Redirected, they are there to write the file. So is a redirection with no program. */
@@ -13,6 +13,7 @@ const PRINTERS = new Set(['', ...wordsOf('cat echo printf sed awk jq : write-out
 /** To these, `-v` alone asks for the version. */
 const TOOLCHAINS = wordsOf('node npm pnpm yarn bun python pip ruby php perl go cargo rustc gcc tsc mvn gradle docker');
 export const RUNNERS = wordsOf('npm npx pnpm yarn bun bunx uv uvx poetry pipenv bundle python docker');
+export const CHECKS: ReadonlySet<Purpose | undefined> = new Set(['test', 'build', 'lint']);
 
 export function purposeOf(step: Step): Purpose {
   const { name, shown, entries, program, startedBy } = step;
@@ -43,6 +44,8 @@ export function mainStep(purposes: ReadonlyMap<Step, Purpose>): Step | undefined
 
 function rankOf({ name, program, startedBy }: Step, purpose: Purpose, highest: number): number {
   const isWriting = purpose === 'edit' && PRINTERS.has(name);
+  // A check whose output is kept in a variable is still what the line is about.
+  if (program.within?.words.length === 0 && CHECKS.has(purpose)) return RANKS[purpose];
   if (program.substituted || ((name === '' || PRELUDES.has(name)) && !isWriting)) return purpose === 'other' ? 0 : 0.5;
   if (startedBy?.name === 'xargs' && startedBy.startedBy?.name !== 'ssh') return RANKS[purpose] + 0.5;
   // What follows real work in a pipe only filters its output, and what `ssh` starts runs elsewhere.

@@ -188,8 +188,11 @@ function lineRunBy({ name, args, program }: Step, places: readonly number[]): st
     return at < 0 ? undefined : args.slice(at + 1);
   };
   let line: string | undefined;
-  if (SHELLS.has(name) || name === 'su' || name === 'runuser') line = after(/^-[a-z]*c$/)?.[0];
-  else if (name === 'pwsh' || name === 'powershell' || name === 'cmd')
+  if (SHELLS.has(name) || name === 'su' || name === 'runuser') {
+    line = after(/^-[a-z]*c$/)?.[0];
+    const options = args.slice(0, args.indexOf(line ?? '')).join(' ');
+    if (line && /^-[\w -]+$/.test(options) && /(?:^| )-[a-z]*[eo]/.test(options)) line = `set ${options}\n${line}`;
+  } else if (name === 'pwsh' || name === 'powershell' || name === 'cmd')
     line = after(/^(?:-c|-command|\/c)$/i)?.join(' ');
   else if (name === 'git')
     line = args[0] === 'submodule' && args[1] === 'foreach' && places[2] ? args.slice(places[2]).join(' ') : undefined;
