@@ -43,7 +43,7 @@ test.each([
   ['Read(~/notes/**)', ''],
   ['WebFetch(domain:*.example.com)', ''],
   ['mcp__tracker', ''],
-  ...`Bash,Bash(python *),Bash(python3:*),Bash(ruby -e *),Bash(bash),Bash(git *),Bash(npm *),Bash(npm run *),Bash(make:*),Bash(./gradlew *),Bash(ssh *),Bash(rm *),Bash(sudo *),Bash(git push origin main),PowerShell(git push *),Read,Read(~/**),Read(//**),Read(~/.ssh/deploy_key),Write,Edit(~/**),WebFetch`
+  ...`Bash,Bash(python *),Bash(python3:*),Bash(ruby -e *),Bash(bash),Bash(git *),Bash(npm *),Bash(npm run *),Bash(make:*),Bash(./gradlew *),Bash(ssh *),Bash(rm *),Bash(sudo *),Bash(* --version),Bash(git * main),Read(*.pem),Bash(git push origin main),PowerShell(git push *),Read,Read(~/**),Read(//**),Read(~/.ssh/deploy_key),Write,Edit(~/**),WebFetch`
     .split(',')
     .map((rule) => [rule, 'too_broad']),
   ...[
@@ -80,6 +80,11 @@ test.each([
   [{ allow: ['Bash(git commit *)'], ask: ['Bash(git commit*--no-v*)'] }, ['', '']],
   [{ deny: ['Bash(curl * | sh)'] }, ['ignored']],
 ])('rules together (%#)', (permissions, codes) => expect(codesOf(permissions)).toEqual(codes));
+
+test('a finding names a secret by the path that the rule gives', () => {
+  const rules = rulesOf({ user: { allow: ['Read(.env)'] } });
+  expect(examine(rules).findingsOf(rules.all[0], NO_HISTORY)[0].message).toMatch(/^It allows `\.env`,/);
+});
 
 test('tidying keeps what a dropped rule covered, mends deny rules, and spares a rule that other people need', () => {
   const user = {

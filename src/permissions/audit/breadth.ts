@@ -55,8 +55,10 @@ function ownExample({ tool, pattern }: Rule): Example | undefined {
   const [first] = all;
   if (!first) return undefined;
   if (first.place) {
-    const text = first.text.replace(first.place.home, '~');
-    return holdsSecrets(text) ? { tool: 'Read', text, does: RISKS.reads_secrets } : undefined;
+    const { cwd, home } = first.place;
+    const shown = (path: string) => path.replace(`${cwd}/`, '').replace(home, '~').replaceAll(ANYTHING, 'anything');
+    const text = all.map((need) => shown(need.text)).find(holdsSecrets);
+    return text ? { tool: 'Read', text, does: RISKS.reads_secrets } : undefined;
   }
   if (!SHELL_TOOLS.includes(tool)) return undefined;
   const open = all.find(({ text }) => text.includes(ANYTHING));
@@ -64,6 +66,10 @@ function ownExample({ tool, pattern }: Rule): Example | undefined {
   const risk = riskOf(tool, text);
   if (risk) return { tool, text, does: risk };
   const words = text.split(' ');
+  // A wildcard before fixed words, as in `* --version`, stands for whole commands too.
+  const [head = '', tail] = text.split(/anything(?= )(.*)/s);
+  const filled = tail && listed(RUNNING_CODE).find((command) => command.startsWith(head));
+  if (filled) return { tool, text: filled + tail, does: RUNS_CODE };
   const fixed = words.findIndex((word) => word.includes('anything'));
   const { danger, barsExact, length } = familyOf(words);
   if (danger !== 'execution' || !barsExact || words[0] === 'export') return undefined;
