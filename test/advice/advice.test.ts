@@ -64,10 +64,11 @@ test('an approval within 250 ms is no evidence for a rule, but such a rejection 
   const advice = await adviceOn(
     calls(30, 'approved', 'cargo build', { waited: 250 }),
     calls(30, 'approved', 'make all', { waited: 251 }),
+    calls(10, 'approved', 'make all', { waited: 100 }),
     calls(30, 'approved', 'make docs'),
     calls(2, 'rejected', 'make docs', { waited: 120 }),
   );
-  expect(rulesOf(advice.rows)).toEqual(['Bash(make all)']);
+  expect(advice.rows).toMatchObject([{ rule: 'Bash(make all)', prompts: 40, sample_size: 30 }]);
   expect(advice.unproven).toContainEqual(expect.objectContaining({ rule: 'Bash(cargo build)', approvals: 0 }));
 });
 

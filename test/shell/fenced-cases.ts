@@ -7,6 +7,9 @@ const CASES = {
   'git checkout -b topic': ['-f', '-qf', '--force', '--forc', '"-f"', "-'f'"],
   'git switch -c topic': ['--discard-changes', '-f'],
   'git commit -m "Add a cart"': ['--amend', '--amen', '--no-verify', '-n'],
+  'gh pr view 7 --comments --json title': ['-R example.com/a/b', '--jq env', '-cq env', '--web'],
+  'gh pr checks --watch': ['https://example.com/a/b/pull/7', '--repo=example.com/a/b', '-w'],
+  'gh run view 7 --log-failed': ['-vq env'],
   'npm test': [
     ...[
       '--node-options=--import=./a.mjs',

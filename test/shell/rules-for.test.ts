@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readLine } from '../../src/permissions/bash/read-line.ts';
-import { judge } from '../../src/permissions/judge.ts';
+import { judge, readCall } from '../../src/permissions/judge.ts';
 import { matcherOf, rulesFor } from '../../src/permissions/proposals/rules-for.ts';
 import { ruleSetOf } from '../../src/permissions/rules/rule-set.ts';
 import { fencedCases } from './fenced-cases.ts';
@@ -43,11 +43,12 @@ test.each([
   ],
   ...['curl localhost', 'ssh build ls', 'psql shop', 'docker run alpine', 'kubectl delete pod a', 'mise exec -- bash'],
   ...['A=1 rm a', 'timeout 5 curl localhost', './tool.sh -', './deploy.sh staging', 'python3 manage.py flush'],
+  ...['./scripts/wipe.sh', 'python3 scripts/reset_db.py', 'alembic downgrade base', 'kubectl drain a', 'reboot'],
 ])('no rule at all may be proposed for %s', (command) => expect(texts(command)).toEqual([]));
 
 test.each([
   ...['make all', './codegen.sh staging', 'python3 scripts/report.py', 'npm run dev', 'npm ci', 'go run ./cmd/shop'],
-  ...['git fetch origin', 'gh pr view 7', 'sed -i s/a/b/ notes', 'frobnicate now', 'FOO=1 npm test'],
+  ...['git fetch origin', 'gh pr list', 'sed -i s/a/b/ notes', 'frobnicate now', 'FOO=1 npm test'],
   ...['dotnet test', 'bazel test //...', 'vite build', 'ctest -j4'],
 ])('only an exact rule may be proposed for %s', (command) => expect(texts(command)).toEqual([`Bash(${command})`]));
 
@@ -73,6 +74,20 @@ test.each(['git commit -m "fix(cart): a, b"', 'pytest  -k  cart', "pytest 'test_
     expect(rules.length).toBeGreaterThan(0);
   },
 );
+
+test.each([
+  ['get_issue', undefined],
+  ['searchCode', undefined],
+  ['query', 'execution'],
+  ['get_secret', 'secrets'],
+  ['read_file', 'secrets'],
+  ['terminate_instance', 'unknown'],
+  ['create_refund', 'unknown'],
+  ['find_and_replace', 'unknown'],
+])('the MCP tool %s is withheld for %s', (name, danger) => {
+  const [need] = readCall({ tool: `mcp__search__${name}` }).needs;
+  expect(rulesFor(need).rules).toMatchObject([{ danger }]);
+});
 
 test('a risky option gets no rule of its own, and the wildcard above it is fenced', () => {
   const [step] = readLine('git commit --no-verify -m a').needs;

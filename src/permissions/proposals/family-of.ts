@@ -17,8 +17,9 @@ const PACKAGE_MANAGERS = wordsOf('npm pnpm yarn bun');
 const RUNNER = /^(?:npx|bunx|(?:uv|poetry|pipenv|pdm) run|(?:bundle|pnpm) exec|python -m)(?= |$)/;
 const INTERPRETERS = wordsOf('python node tsx ts-node ruby perl php bash sh Rscript');
 const CHECKING_SCRIPT = /^(?:test|lint|build|check|type-?check|format|fmt|compile|coverage|e2e|tsc)(?:[:_-][\w:-]+)?$/;
-const PUBLISHING = /(?:^|[:_-])(?:deploy|publish|release|push|upload|ship)(?:$|[:_-])/;
-const DELETING = /(?:^|[:_-])(?:clean|delete|destroy|drop|flush|prune|purge|remove|reset|rm|uninstall|wipe)(?:$|[:_-])/;
+const PUBLISHING = /(?:^|[:_/-])(?:deploy|publish|release|push|upload|ship)(?:$|[:_.-])/;
+const DELETING =
+  /(?:^|[:_/-])(?:clean|cleanup|delete|destroy|downgrade|drop|flush|nuke|prune|purge|remove|reset|rm|rollback|teardown|terminate|truncate|uninstall|wipe)(?:$|[:_.-])/;
 
 /** What is not known to be harmless gets no wildcard. */
 export function familyOf(command: readonly string[]): Membership {
@@ -32,9 +33,9 @@ export function familyOf(command: readonly string[]): Membership {
   }
   if (!family.danger)
     return holdsOwnRisk(command.slice(0, family.length), program) ? { ...family, danger: 'risk' } : family;
-  const named = args.some((arg) => PUBLISHING.test(arg))
+  const named = command.some((word) => PUBLISHING.test(word))
     ? 'publishing'
-    : args.some((arg) => DELETING.test(arg)) && 'deletion';
+    : command.some((word) => DELETING.test(word)) && 'deletion';
   const takesInput = args.some((arg) => /^(?:-|\/dev\/stdin|-f-|--\w+=-)$/.test(arg));
   if (named && family.danger === 'unknown') return { ...family, danger: named, barsExact: true };
   return named || takesInput ? { ...family, barsExact: true } : family;

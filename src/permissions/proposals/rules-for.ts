@@ -31,11 +31,14 @@ export const ACCEPT_EDITS: PossibleRule = {
 /** Whoever asks can read what is sent to these, or they lie inside the network. */
 const OPEN_HOST =
   /^[^.]*$|(?:^|\.)(?:localhost|local|internal|webhook\.site|requestbin\.\w+|pipedream\.net|pastebin\.com|ngrok[\w-]*\.\w+|nip\.io)$/;
+/** A rule for an MCP tool admits any input, so the tool's name must say that it only looks things up. */
 const TOOL_DANGERS: readonly [Withheld, RegExp][] = [
-  ['execution', /_(?:exec|execute|eval|evaluate|run|shell|bash|command|sql)_/],
+  ['execution', /_(?:exec|execute|eval|evaluate|run|shell|bash|command|sql|query)_/],
   ['deletion', /_(?:delete|remove|drop|destroy|purge|truncate|reset|write|edit|move)_/],
   ['publishing', /_(?:publish|deploy|release|push|merge|send|post|upload|pay|transfer)_/],
-  ['network', /_(?:fetch|navigate|http|curl)_/],
+  ['network', /_(?:fetch|navigate|http|curl|url)_/],
+  ['secrets', /_(?:secret|credential|password|token|key|env|environment|variable|file)s?_/],
+  ['unknown', /^(?!.*_(?:get|list|search|find|read|view|show|describe|lookup|resolve)_)|_(?:and|or)_/],
 ];
 
 export interface RulesFor {

@@ -59,8 +59,8 @@ export interface Family {
   readonly barsExact?: true;
   readonly runsRepositoryCode?: true;
   /**
-   * How the options start that destroy, overwrite or run other code, with spaces between. Its wildcard comes with an ask
-   * rule for each. `-` stands for every option. A family with too many to list has a `danger` instead.
+   * How the options start that destroy, overwrite, run other code or name a host, with spaces between. Its wildcard comes
+   * with an ask rule for each. `-` stands for every option. A family with too many to list has a `danger` instead.
    */
   readonly fenced?: string;
 }

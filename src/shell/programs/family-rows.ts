@@ -17,6 +17,8 @@ const FAMILIES: readonly [Family, string][] = [
     ruff format, black|isort|shellcheck`,
   ],
   [tool('-'), 'git checkout -b, git switch -c'],
+  // Another host or repository is named with a slash. `--jq` reads the environment, also as `-q` after `-c` or `-v`.
+  [tool('/ --jq -q --web -w -c -v'), 'gh pr view|checks|diff|status, gh issue view|status, gh run view|watch'],
   [tool('--output-file -o --unsafe-fixes'), 'ruff check'],
   [tool('-r *-cpuprofile'), 'gofmt'],
   [tool('--print-config'), 'rustfmt'],
@@ -69,9 +71,9 @@ const FAMILIES: readonly [Family, string][] = [
   [{ danger: 'execution' }, 'awk|gawk|sed|find|sort|rg|fd|tar'],
   [
     { danger: 'deletion', barsExact: true },
-    `rm|rmdir|unlink|shred|truncate|dd|mv|tee|ln|chown|kill|pkill|killall|dropdb|patch,
+    `rm|rmdir|unlink|shred|truncate|dd|mv|tee|ln|chown|kill|pkill|killall|dropdb|dropuser|patch|reboot|shutdown|halt|poweroff,
     git reset|clean|rm|restore|checkout|branch|apply, git stash drop|clear, docker rm|rmi|kill|stop|system|volume,
-    docker compose down|rm, kubectl delete, terraform destroy, helm uninstall`,
+    docker compose down|rm, kubectl delete|drain|cordon|taint, terraform destroy, helm uninstall`,
   ],
   [{ danger: 'deletion' }, 'cp|chmod, git stash|switch'],
   [
@@ -86,7 +88,7 @@ const FAMILIES: readonly [Family, string][] = [
   ],
   [
     { danger: 'network' },
-    `git fetch|pull|ls-remote, gh pr|issue|run view|list|checks|diff|status|watch, kubectl get|describe|logs,
+    `git fetch|pull|ls-remote, gh pr|issue|run list, kubectl get|describe|logs,
     terraform plan, npm view|outdated|audit, ping|dig|nslookup`,
   ],
 ];
