@@ -88,6 +88,15 @@ test.each([[{}], [{ drop_commands: true }]])('purposes, risks and hidden exits, 
   ]);
 });
 
+test('a remedy does not say that a task runner is missing, when its script may be', async () => {
+  const service = await serve();
+  const error = 'Exit code 127\nsh: 1: jest: not found';
+  await service.send(logs([result(1, 'npm test', { error }), result(2, 'yarn test', {})]));
+  expect(pick((await service.get('/failures')).rows, 'remedy')).toEqual([
+    ['A command is missing when `npm` runs in this repository, and `yarn` then works: say so in CLAUDE.md.'],
+  ]);
+});
+
 test('failures by cause, with remedies, and no output is stored', async () => {
   const service = await serve();
   await service.send(...TRAFFIC);

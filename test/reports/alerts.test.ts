@@ -167,6 +167,15 @@ test('risk_unasked links to the calls, and names neither a command nor a person'
   expect((await rig.service.get(`/calls?${query}`)).rows).toHaveLength(2);
 });
 
+test('an alert that has nothing to judge does not say that no call came', async () => {
+  const rig = await watching({ preset: 'risk_unasked' });
+  await rig.service.send(calls(1, MONDAY, { full_command: 'ls' }));
+  await rig.after(5 * MINUTE);
+  expect((await rig.service.get('/alerts')).rows).toMatchObject([
+    { state: 'unknown', reason: 'It cannot be judged: the last 1h had no call that passes its filters.' },
+  ]);
+});
+
 test('unparsed_share_jump fires on a rise from nothing', async () => {
   const rig = await watching({ preset: 'unparsed_share_jump' });
   await rig.service.send(calls(100, MONDAY - 30 * HOUR), calls(80, MONDAY), calls(20, MONDAY, { name: 'unparsed' }));

@@ -1,4 +1,5 @@
 import type { FailureCause } from '../../shell/programs/entry.ts';
+import { TASK_RUNNERS } from '../../shell/programs/purpose-rows.ts';
 import type { StoredCall, StoreReader } from '../../store/contract.ts';
 import { where } from '../asking/selection.ts';
 
@@ -48,7 +49,11 @@ export async function replacementFor(store: StoreReader, program: string, failed
       const isRelated = other.includes(program) || / [^-\s]/.test(after);
       if (!isRelated || other === program || other.length > LONGEST_REPLACEMENT || !/^[\w ./-]+$/.test(other)) continue;
       if (/^(?:which|type|command|where|cat|ls|head|tail|man|echo|grep|wc)\b|\binstall\b/.test(other)) continue;
-      return `\`${program}\` is not found in ${origin.repository ?? 'this repository'}, and \`${other}\` then works: say so in CLAUDE.md.`;
+      // What a task runner misses is as often a script, or a program that the script starts.
+      const missing = TASK_RUNNERS.has(program)
+        ? `A command is missing when \`${program}\` runs`
+        : `\`${program}\` is not found`;
+      return `${missing} in ${origin.repository ?? 'this repository'}, and \`${other}\` then works: say so in CLAUDE.md.`;
     }
   }
   return undefined;

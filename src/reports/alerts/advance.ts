@@ -46,7 +46,8 @@ export function advance(rule: Rule, before: readonly Firing[], figures: AlertFig
   const [firing, fired, resolved]: [Firing[], Reading[], Reading[]] = [[], [], []];
   let reading: Reading | null = null;
   let isKnown = rule.measure === 'new_class';
-  let doubt = { text: `the last ${rule.window} had no ${measureNamed(rule.measure).noun}`, sample: -1 };
+  const watched = Object.keys(rule.filters ?? {}).length > 0 ? ' that passes its filters' : '';
+  let doubt = { text: `the last ${rule.window} had no ${measureNamed(rule.measure).noun}${watched}`, sample: -1 };
   const notAhead = (time: string | null) => (time && Date.parse(time) <= now ? time : isoTime(now));
   let stuck: string | undefined;
 

@@ -76,7 +76,8 @@ export function blocks(report: Report): Block[] {
       total.blocked > 0 &&
         `${formatCount(total.blocked)} of ${counted(RATE_SAMPLES.blocked_rate(total), 'Bash call')} with a known decider were blocked before anyone was asked.`,
       total.prompts_rejected > 0 && `People refused ${formatCount(total.prompts_rejected)} at a prompt.`,
-      Boolean(report.bypass_calls) && `${counted(report.bypass_calls ?? 0, 'call')} ran in “bypassPermissions” mode.`,
+      Boolean(report.bypass_calls) &&
+        `${report.mode_unknown_calls > 0 ? 'At least ' : ''}${counted(report.bypass_calls ?? 0, 'call')} ran in “bypassPermissions” mode.`,
     ),
     ...table(['Class', 'Blocked', 'Of its calls'], rows),
   ];
