@@ -44,6 +44,7 @@ const STATEMENTS = [
   "ALTER TABLE blocks ADD COLUMN columns TEXT DEFAULT 'time,origin,traits,wait_ms,execution_ms,duration_ms'",
   `UPDATE blocks SET columns = 'time,origin,model,is_request,cost_usd,input_tokens,output_tokens,cache_read_tokens,cache_creation_tokens'
     WHERE facts = 'usage'`,
+  'CREATE INDEX origins_of_blocks ON blocks (facts, hour, origins)',
 
   // The rest is filled in from the archive while the service runs.
   "INSERT INTO settings SELECT 'is_upgrading', 1 FROM archive LIMIT 1",

@@ -1,6 +1,5 @@
--- The hours whose figures are kept as columns of numbers. An hour that has changed since is read from its rows instead.
+-- The blocks of some days. Each day has up to 24, numbered as its hours are.
 SELECT hour, {{origins}}
-FROM blocks b
+FROM blocks INDEXED BY origins_of_blocks
 WHERE facts = {{facts}} AND hour BETWEEN {{first}} AND {{last}}
-  AND NOT EXISTS (SELECT 1 FROM stale_hours s WHERE s.facts = b.facts AND s.hour = b.hour)
 ORDER BY hour

@@ -1,2 +1,2 @@
--- Hours that a write has touched since their block was made.
+-- Hours that a write has touched since their day's blocks were made.
 SELECT hour FROM stale_hours WHERE facts = {{facts}} AND hour BETWEEN {{first}} AND {{last}} ORDER BY hour

@@ -23,15 +23,16 @@ export function toColumns(rows: readonly (readonly unknown[])[], width: number):
 
 function narrowestType(column: Float64Array): number {
   let largest = 0;
-  for (const value of column) {
+  for (let row = 0; row < column.length; row++) {
+    const value = column[row] as number;
     if (!Number.isInteger(value)) return 3;
-    if (value > largest) largest = value;
+    largest = Math.max(largest, Math.abs(value));
   }
   return largest < 2 ** 7 ? 0 : largest < 2 ** 15 ? 1 : largest < 2 ** 31 ? 2 : 3;
 }
 
 /**
- * One hour of rows. The header has the row count (4 bytes) and each column's index in `TYPES` (a byte each); the
+ * The header has the row count (4 bytes) and each column's index in `TYPES` (a byte each); the
  * columns follow, little-endian and padded to 8 bytes. Times count from `start`.
  */
 export function encodeBlock({ length, columns }: Columns, start: number): Buffer {

@@ -6,7 +6,7 @@ import type { Connection } from '../connection.ts';
 import { FIGURES, ID, KIND, ORIGIN, TEXT, TIME } from '../format/fact-tables.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import { hasSubject } from '../format/text-key.ts';
-import { scanDays } from './fact-scan.ts';
+import { callsByDay } from './fact-scan.ts';
 
 type Text = string | null;
 
@@ -86,6 +86,9 @@ export function* alikeCalls(
     size = 0;
   }
 
-  for (const _ of scanDays(connection, lookups, selection, add)) if (size > MOST_GROUPS) yield* withTexts();
+  for (const day of callsByDay(connection, lookups, selection)) {
+    for (const { columns, rows } of day) for (const row of rows) add(columns, row);
+    if (size > MOST_GROUPS) yield* withTexts();
+  }
   yield* withTexts();
 }

@@ -5,7 +5,7 @@ import type { Filter, Selection } from '../../contract.ts';
 import { FACT_TABLES, type FactTable } from '../format/fact-tables.ts';
 import { TEXT_KEY_SQL } from '../format/text-key.ts';
 
-type Sql = RawBuilder<unknown>;
+export type Sql = RawBuilder<unknown>;
 
 /** Where a dimension is kept: in `origins`, in the fact table's own lookup table, or on each row. */
 export type Place = 'origin' | 'kind' | 'row';

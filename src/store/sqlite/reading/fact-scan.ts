@@ -1,133 +1,167 @@
 import { sql } from 'kysely';
-import type { Grouping, Range, Selection } from '../../contract.ts';
-import { QUERY_LIMITS } from '../../contract.ts';
+import type { Dimension } from '../../../calls/dimensions.ts';
+import { QUERY_LIMITS, type Range, type Selection } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
-import { Groups, tooManyGroups } from '../../tallies/groups.ts';
+import { type Groups, tooManyGroups } from '../../tallies/groups.ts';
 import { DAY, HOUR } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
-import { blockDecoder, type Columns, toColumns } from '../format/block.ts';
+import type { Columns } from '../format/block.ts';
 import { columnsOf, FACT_TABLES, type FactTable, KIND, ORIGIN, TEXT, TIME } from '../format/fact-tables.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import { hasCommand } from '../format/text-key.ts';
-import { allOf, columnSql, type Place, placeOf, rowConditions, valueSql } from './conditions.ts';
+import { type Place, placeOf, valueSql } from './conditions.ts';
+import { FactRows } from './fact-rows.ts';
 import type { Slots } from './lookup-columns.ts';
 
-const ROWS_AT_ONCE = 4096;
 const FIRST_CALL = 'SELECT min(time) FROM calls WHERE time >= ?';
-const BLOCK = 'SELECT body, columns FROM blocks WHERE facts = ? AND hour = ?';
+/** More than a day has hours. */
+const MOST_OPEN_BUCKETS = 32;
 
 type Values = (string | null)[];
 
-/** Adds one row to its group's tally. */
-export type AddRow<T> = (tally: T, columns: readonly Float64Array[], row: number, bits: number) => void;
-
-/** Visits the selected calls as rows of numbers, in no order within a day, and pauses after each day. */
-export function* scanDays(
-  connection: Connection,
-  lookups: Lookups,
-  selection: Selection,
-  visit: (columns: readonly Float64Array[], row: number) => void,
-): Generator<void> {
-  const addRow: AddRow<boolean> = (_, columns, row) => visit(columns, row);
-  const scan = new FactScan(
-    connection,
-    lookups,
-    'calls',
-    selection,
-    { by: [] },
-    new Groups(undefined, () => true),
-    addRow,
-    true,
-  );
-  const firstFrom = (time: number) => connection.row<[number | null]>(FIRST_CALL, time)?.[0] ?? selection.to;
-  for (let from = firstFrom(selection.from); from < selection.to; from = firstFrom(from)) {
-    const to = Math.min(selection.to, (Math.floor(from / DAY) + 1) * DAY);
-    scan.add({ from, to });
-    yield;
-    from = to;
-  }
+/** The selected rows among some columns. Those with the same slot have the same grouped values. */
+export interface Selected {
+  readonly columns: readonly Float64Array[];
+  readonly rows: Int32Array;
+  readonly slots: Float64Array;
 }
 
 /**
- * Adds up a fact table for one question. The small lookup tables are filtered and grouped first; the rows themselves are then
- * only numbers, read from hourly blocks wherever those are fresh and hold what is asked.
+ * Finds the rows of a fact table for one question. The small lookup tables are filtered and grouped first; the rows
+ * themselves are then only numbers, read from blocks wherever those are fresh and hold what is asked.
  */
-export class FactScan<T> {
+export class FactScan {
   readonly #connection: Connection;
   readonly #lookups: Lookups;
   readonly #facts: FactTable;
   readonly #selection: Selection;
-  readonly #grouping: Grouping;
-  readonly #groups: Groups<T>;
-  readonly #addRow: AddRow<T>;
-  readonly #columns: string[];
-  readonly #decode: ReturnType<typeof blockDecoder>;
-  #slots: { origins: Slots | undefined; kinds: Slots; bits: Int32Array } | undefined;
+  readonly #by: readonly Dimension[];
+  readonly #rows: FactRows;
+  #slots: { origins: Slots | undefined; kinds: Slots } | undefined;
+  /** The slots of the values that are grouped by and stand on each row, by their JSON. */
+  readonly #rowSlots = new Map<string, number>();
   readonly #rowValues: Values[] = [];
-  /** The tallies of the time bucket at hand, by their slots. */
-  #bucket: Range = { from: 0, to: 0 };
-  #tallies = new Map<number, T>();
+  #found = { rows: new Int32Array(), slots: new Float64Array() };
 
   constructor(
     connection: Connection,
     lookups: Lookups,
     facts: FactTable,
     selection: Selection,
-    grouping: Grouping,
-    groups: Groups<T>,
-    addRow: AddRow<T>,
+    by: readonly Dimension[] = [],
     withTexts = selection.search === '',
   ) {
     this.#connection = connection;
     this.#lookups = lookups;
     this.#facts = facts;
     this.#selection = selection;
-    this.#grouping = grouping;
-    this.#groups = groups;
-    this.#addRow = addRow;
-    this.#columns = columnsOf(facts, facts === 'calls' && withTexts);
-    this.#decode = blockDecoder(this.#columns);
+    this.#by = by;
+    this.#rows = new FactRows(connection, facts, columnsOf(facts, facts === 'calls' && withTexts));
   }
 
-  /** Adds a part of the selection's range. */
-  add(range: Range): void {
+  /** Those of a part of the selection's range, in no order. Each batch holds only until the next. */
+  *select(range: Range): Generator<Selected> {
     if (range.from >= range.to || this.#lookedUp().kinds.values.length === 0) return;
-    if (this.#selection.search || this.#isAskedAt('row')) {
-      this.#addRows(range);
-      return;
+    for (const batch of this.#candidates(range)) {
+      this.#connection.deadline.check();
+      yield this.#selectIn(batch, range);
     }
+  }
+
+  /** Adds each selected row of a range to its group's tally. */
+  tally<T>(range: Range, groups: Groups<T>, add: (tally: T, columns: Selected['columns'], row: number) => void): void {
+    const open = [{ from: 0, to: 0, tallies: new Map<number, T>() }];
+    let bucket = open[0] as (typeof open)[number];
+    for (const { columns, rows, slots } of this.select(range)) {
+      const times = columns[TIME] as Float64Array;
+      for (let at = 0; at < rows.length; at++) {
+        const row = rows[at] as number;
+        const time = times[row] as number;
+        if (time < bucket.from || time >= bucket.to) {
+          const known = open.findLast(({ from, to }) => time >= from && time < to);
+          bucket = known ?? { ...groups.bucketAt(time), tallies: new Map() };
+          if (!known && open.push(bucket) > MOST_OPEN_BUCKETS) open.shift();
+        }
+        const slot = slots[at] as number;
+        let tally = bucket.tallies.get(slot);
+        if (tally === undefined) {
+          tally = groups.tally(this.#valuesOf(slot), time);
+          bucket.tallies.set(slot, tally);
+        }
+        add(tally, columns, row);
+      }
+    }
+  }
+
+  #candidates(range: Range): Iterable<Columns> {
+    const selection = { ...this.#selection, ...range };
+    const ids = this.#groupedAt('row').map(valueSql);
+    if (ids.length > 0) {
+      const value = sql`json_array(${sql.join(ids)})`;
+      return this.#rows.fromTable(selection, { value, numberOf: (json) => this.#rowSlotOf(json) });
+    }
+    const filters = this.#filtersAt('row');
+    if (selection.search || filters.length > 0) return this.#rows.fromTable({ ...selection, filters });
     const hours = { facts: this.#facts, first: Math.floor(range.from / HOUR), last: Math.floor((range.to - 1) / HOUR) };
-    const addRowsOf = (hour: number) =>
-      this.#addRows({ from: Math.max(range.from, hour * HOUR), to: Math.min(range.to, (hour + 1) * HOUR) });
-    const isFiltered = this.#filtersAt('origin').length > 0;
-    const blocks = queryFile('sqlite/blocks', { ...hours, origins: isFiltered ? sql`origins` : sql`NULL` });
-    for (const [hour, origins] of this.#connection.arrays<[number, Buffer | null]>(blocks)) {
-      if (origins && !this.#selectsAny(origins)) continue;
-      const [body, stored] = this.#connection.row(BLOCK, this.#facts, hour) as [Buffer, string];
-      // Until the upgrade has made them again, format 1's blocks say nothing of texts.
-      if (this.#columns.includes('text') && !stored.includes('text')) addRowsOf(hour);
-      else this.#addColumns(this.#decode(body, stored, hour * HOUR), range);
+    const stale = this.#connection.arrays<[number]>(queryFile('sqlite/stale-hours', hours)).flat();
+    const origins = this.#filtersAt('origin').length > 0 ? this.#lookedUp().origins?.ofId : undefined;
+    return this.#rows.fromBlocks(range, stale, origins);
+  }
+
+  #selectIn({ length, columns }: Columns, { from, to }: Range): Selected {
+    if (this.#found.rows.length < length)
+      this.#found = { rows: new Int32Array(2 * length), slots: new Float64Array(2 * length) };
+    const { rows, slots } = this.#found;
+    const { origins, kinds } = this.#lookedUp();
+    const times = columns[TIME] as Float64Array;
+    const originIds = columns[ORIGIN] as Float64Array;
+    const kindIds = columns[KIND] as Float64Array;
+    const rowSlots = this.#rowValues.length > 0 ? columns.at(-1) : undefined;
+    const texts = this.#selection.search === '' ? columns[TEXT] : undefined;
+    const originCount = origins?.values.length ?? 1;
+    const kindCount = kinds.values.length;
+    let count = 0;
+    for (let row = 0; row < length; row++) {
+      const origin = origins ? (origins.ofId[originIds[row] as number] as number) - 1 : 0;
+      if (origin < 0) continue;
+      const kind = (kinds.ofId[kindIds[row] as number] as number) - 1;
+      const time = times[row] as number;
+      if (kind < 0 || time < from || time >= to || (texts && !hasCommand(texts[row] as number))) continue;
+      slots[count] = ((rowSlots ? (rowSlots[row] as number) : 0) * originCount + origin) * kindCount + kind;
+      rows[count++] = row;
     }
-    for (const [hour] of this.#connection.arrays<[number]>(queryFile('sqlite/stale-hours', hours))) addRowsOf(hour);
+    return { columns, rows: rows.subarray(0, count), slots };
+  }
+
+  #valuesOf(slot: number): Values {
+    const { origins, kinds } = this.#lookedUp();
+    const [originCount, rest] = [origins?.values.length ?? 1, Math.floor(slot / kinds.values.length)];
+    const values = {
+      kind: kinds.values[slot % kinds.values.length],
+      origin: origins?.values[rest % originCount],
+      row: this.#rowValues[Math.floor(rest / originCount)],
+    };
+    const next = { origin: 0, kind: 0, row: 0 };
+    return this.#by.map((dimension) => {
+      const place = placeOf(this.#facts, dimension);
+      return values[place]?.[next[place]++] ?? null;
+    });
+  }
+
+  #rowSlotOf(json: string): number {
+    if (!this.#rowSlots.has(json)) this.#rowSlots.set(json, this.#rowValues.push(JSON.parse(json)) - 1);
+    if (this.#rowSlots.size > QUERY_LIMITS.groups) throw tooManyGroups();
+    return this.#rowSlots.get(json) as number;
   }
 
   #lookedUp() {
+    const slotsAt = (place: Place, table: string) =>
+      this.#lookups.columns.slots(table, this.#filtersAt(place), this.#groupedAt(place));
     this.#slots ??= {
-      origins: this.#isAskedAt('origin') ? this.#slotsAt('origin', 'origins') : undefined,
-      kinds: this.#slotsAt('kind', FACT_TABLES[this.#facts].lookup),
-      bits: this.#facts === 'calls' ? this.#lookups.columns.countBits() : new Int32Array(),
+      origins: this.#filtersAt('origin')[0] || this.#groupedAt('origin')[0] ? slotsAt('origin', 'origins') : undefined,
+      kinds: slotsAt('kind', FACT_TABLES[this.#facts].lookup),
     };
     return this.#slots;
-  }
-
-  #selectsAny(ids: Buffer): boolean {
-    const { ofId } = this.#lookedUp().origins as Slots;
-    for (let at = 0; at < ids.length; at += 4) if (ofId[ids.readInt32LE(at)]) return true;
-    return false;
-  }
-
-  #isAskedAt(place: Place): boolean {
-    return this.#filtersAt(place).length + this.#groupedAt(place).length > 0;
   }
 
   #filtersAt(place: Place) {
@@ -135,82 +169,17 @@ export class FactScan<T> {
   }
 
   #groupedAt(place: Place) {
-    return this.#grouping.by.filter((dimension) => placeOf(this.#facts, dimension) === place);
+    return this.#by.filter((dimension) => placeOf(this.#facts, dimension) === place);
   }
+}
 
-  #addRows(range: Range): void {
-    const ids = this.#groupedAt('row').map(valueSql);
-    const filters = this.#filtersAt('row');
-    const width = this.#columns.length;
-    const isByIds = ids.length > 0;
-    const query = queryFile('sqlite/figures', {
-      columns: sql.join([...this.#columns.map(columnSql), ...(isByIds ? [sql`json_array(${sql.join(ids)})`] : [])]),
-      facts: sql.table(this.#facts),
-      where: allOf(rowConditions(this.#facts, { ...this.#selection, ...range, ...(isByIds ? {} : { filters }) })),
-    });
-    const slots = new Map<unknown, number>();
-    let rows: unknown[][] = [];
-    const flush = () => {
-      this.#addColumns(toColumns(rows, width + Number(isByIds)), range);
-      rows = [];
-    };
-    for (const row of this.#connection.iterate(query)) {
-      if (isByIds) {
-        const json = row[width] as string;
-        if (!slots.has(json)) slots.set(json, this.#rowValues.push(JSON.parse(json)) - 1);
-        if (slots.size > QUERY_LIMITS.groups) throw tooManyGroups();
-        row[width] = slots.get(json);
-      }
-      if (rows.push(row) === ROWS_AT_ONCE) flush();
-    }
-    if (rows.length > 0) flush();
-  }
-
-  #addColumns({ length, columns }: Columns, { from, to }: Range): void {
-    this.#connection.deadline.check();
-    const { origins, kinds, bits } = this.#lookedUp();
-    const times = columns[TIME] as Float64Array;
-    const originIds = columns[ORIGIN] as Float64Array;
-    const kindIds = columns[KIND] as Float64Array;
-    const rowSlots = columns[this.#columns.length];
-    const texts = this.#selection.search === '' ? columns[TEXT] : undefined;
-    const originCount = origins?.values.length ?? 1;
-    const kindCount = kinds.values.length;
-    for (let row = 0; row < length; row++) {
-      const origin = origins ? (origins.ofId[originIds[row] as number] as number) - 1 : 0;
-      if (origin < 0) continue;
-      const kindId = kindIds[row] as number;
-      const kind = (kinds.ofId[kindId] as number) - 1;
-      const time = times[row] as number;
-      if (kind < 0 || time < from || time >= to || (texts && !hasCommand(texts[row] as number))) continue;
-      if (time < this.#bucket.from || time >= this.#bucket.to) {
-        this.#bucket = this.#groups.bucketAt(time);
-        this.#tallies = new Map();
-      }
-      const own = rowSlots ? (rowSlots[row] as number) : 0;
-      const slot = (own * originCount + origin) * kindCount + kind;
-      let tally = this.#tallies.get(slot);
-      if (tally === undefined) {
-        tally = this.#tallyOf(
-          { origin: origins?.values[origin], kind: kinds.values[kind], row: this.#rowValues[own] },
-          time,
-        );
-        this.#tallies.set(slot, tally);
-      }
-      this.#addRow(tally, columns, row, bits[kindId] ?? 0);
-    }
-  }
-
-  #tallyOf(values: Record<Place, Values | undefined>, time: number): T {
-    const next = { origin: 0, kind: 0, row: 0 };
-    const ordered = this.#grouping.by.map((dimension) => {
-      const place = placeOf(this.#facts, dimension);
-      return values[place]?.[next[place]++] ?? null;
-    });
-    return this.#groups.tally(ordered, time);
-  }
-
-  #slotsAt(place: Place, table: string): Slots {
-    return this.#lookups.columns.slots(table, this.#filtersAt(place), this.#groupedAt(place));
+/** The selected calls, with the columns that lead to their texts, a UTC day at a time. */
+export function* callsByDay(connection: Connection, lookups: Lookups, selection: Selection) {
+  const scan = new FactScan(connection, lookups, 'calls', selection, [], true);
+  const firstFrom = (time: number) => connection.row<[number | null]>(FIRST_CALL, time)?.[0] ?? selection.to;
+  for (let from = firstFrom(selection.from); from < selection.to; from = firstFrom(from)) {
+    const to = Math.min(selection.to, (Math.floor(from / DAY) + 1) * DAY);
+    yield scan.select({ from, to });
+    from = to;
   }
 }

@@ -8,7 +8,7 @@ import type { Connection } from '../connection.ts';
 import { ID, TIME } from '../format/fact-tables.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import { allOf, rowConditions } from './conditions.ts';
-import { scanDays } from './fact-scan.ts';
+import { callsByDay } from './fact-scan.ts';
 
 type Row = [time: number, origin: number, traits: number, key: string, session: string | null, ...details: unknown[]];
 
@@ -80,11 +80,11 @@ export function* scanCalls(
   teamOf: TeamOf,
   selection: Selection,
 ): Generator<StoredCall[]> {
-  const found: [time: number, id: number][] = [];
-  const days = scanDays(connection, lookups, selection, (columns, row) =>
-    found.push([columns[TIME]?.[row] as number, columns[ID]?.[row] as number]),
-  );
-  for (const _ of days) {
+  for (const day of callsByDay(connection, lookups, selection)) {
+    const found: [time: number, id: number][] = [];
+    for (const { columns, rows } of day) {
+      for (const row of rows) found.push([columns[TIME]?.[row] as number, columns[ID]?.[row] as number]);
+    }
     found.sort((a, b) => a[0] - b[0]);
     while (found.length > 0) {
       const ids = JSON.stringify(found.splice(0, BATCH).map(([, id]) => id));

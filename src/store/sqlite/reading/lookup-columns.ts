@@ -64,10 +64,16 @@ export class LookupColumns {
     return { ofId, values: slots };
   }
 
-  /** The `countBits` of each row of `traits`, by id. */
-  countBits(): Int32Array {
+  /** Gives the `countBits` of a row of `traits`. */
+  countBits(): (id: number) => number {
     const { codes, values } = this.#column<number>('traits', 'counts_in');
-    return codes.map((code) => values[code] ?? 0);
+    return (id) => values[codes[id] as number] as number;
+  }
+
+  /** An order of the ids of origins in which each team, then each repository, then each user stands together. */
+  originOrder(): (a: number, b: number) => number {
+    const columns = (['team', 'repository', 'user'] as const).map((name) => this.#column('origins', name).codes);
+    return (a, b) => columns.reduce((lead, codes) => lead || (codes[a] as number) - (codes[b] as number), 0);
   }
 
   #size(table: string): number {

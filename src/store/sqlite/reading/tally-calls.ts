@@ -7,26 +7,28 @@ import { addRollup, chooseTallies, type Rollup } from '../../tallies/rollup.ts';
 import { Tally } from '../../tallies/tally.ts';
 import { DAY } from '../../tallies/time-buckets.ts';
 import type { Connection } from '../connection.ts';
-import { FIGURES } from '../format/fact-tables.ts';
+import { FIGURES, KIND } from '../format/fact-tables.ts';
 import type { Lookups } from '../format/lookup-table.ts';
-import { type AddRow, FactScan } from './fact-scan.ts';
+import { FactScan, type Selected } from './fact-scan.ts';
 
 const SEALED_DAYS = 'SELECT day FROM sealed_days WHERE day BETWEEN :first AND :last';
 const SEALED = 'SELECT groups, tallies FROM sealed_days WHERE day = ?';
 const ROLLUP = 'SELECT groups, tallies FROM rollups WHERE day = ? AND days = ?';
 
-const figureAt = (columns: readonly Float64Array[], index: number, row: number) =>
-  (columns[FIGURES + index] as Float64Array)[row] as number;
+const at = (columns: Selected['columns'], index: number, row: number) =>
+  (columns[index] as Float64Array)[row] as number;
 
-const addCall: AddRow<Tally> = (tally, columns, row, bits) => {
-  tally.add(
-    bits,
-    figureAt(columns, 0, row),
-    figureAt(columns, 1, row),
-    figureAt(columns, 2, row),
-    figureAt(columns, 3, row),
-  );
-};
+function callAdder(lookups: Lookups) {
+  const bitsOf = lookups.columns.countBits();
+  return (tally: Tally, columns: Selected['columns'], row: number) =>
+    tally.add(
+      bitsOf(at(columns, KIND, row)),
+      at(columns, FIGURES, row),
+      at(columns, FIGURES + 1, row),
+      at(columns, FIGURES + 2, row),
+      at(columns, FIGURES + 3, row),
+    );
+}
 
 export function tallyCalls(
   connection: Connection,
@@ -36,7 +38,7 @@ export function tallyCalls(
 ): Tallied<Tally> {
   const log = new CallLog();
   const groups = new Groups(grouping.buckets, () => new Tally(log));
-  const scan = new FactScan(connection, lookups, 'calls', selection, grouping, groups, addCall);
+  const scan = new FactScan(connection, lookups, 'calls', selection, grouping.by);
   const days = { first: Math.floor(selection.from / DAY), last: Math.floor((selection.to - 1) / DAY) };
   const stored = {
     watermark: connection.setting('watermark'),
@@ -56,7 +58,8 @@ export function tallyCalls(
   for (const { day, days: length } of rollups) {
     addRollup(groups, day * DAY, connection.prepare(ROLLUP).get(day, length) as Rollup, selection, grouping);
   }
-  for (const range of scans) scan.add(range);
+  const addCall = callAdder(lookups);
+  for (const range of scans) scan.tally(range, groups, addCall);
   return { groups: groups.list(), isPartial };
 }
 
@@ -64,6 +67,6 @@ export function tallyCalls(
 export function tallyDay(connection: Connection, lookups: Lookups, day: number, by: Grouping['by'], days = 1) {
   const selection = { from: day * DAY, to: (day + days) * DAY, filters: [] };
   const groups = new Groups(undefined, () => new Tally(), Number.POSITIVE_INFINITY);
-  new FactScan(connection, lookups, 'calls', selection, { by }, groups, addCall).add(selection);
+  new FactScan(connection, lookups, 'calls', selection, by).tally(selection, groups, callAdder(lookups));
   return groups.list();
 }

@@ -6,11 +6,11 @@ import { UsageTally } from '../../tallies/usage-tally.ts';
 import type { Connection } from '../connection.ts';
 import { FIGURES } from '../format/fact-tables.ts';
 import type { Lookups } from '../format/lookup-table.ts';
-import { type AddRow, FactScan } from './fact-scan.ts';
+import { FactScan, type Selected } from './fact-scan.ts';
 
 const [IS_REQUEST, PRICED, AMOUNTS] = [FIGURES, FIGURES + 1, FIGURES + 2];
 
-const addUsage: AddRow<UsageTally> = (tally, columns, row) => {
+function addUsage(tally: UsageTally, columns: Selected['columns'], row: number): void {
   if ((columns[IS_REQUEST] as Float64Array)[row] === 0) {
     tally.points++;
     tally.requestsWithoutCost -= Math.max(0, (columns[PRICED] as Float64Array)[row] as number);
@@ -24,7 +24,7 @@ const addUsage: AddRow<UsageTally> = (tally, columns, row) => {
     (tally.sums[index] as number) += amount;
     (tally.given[index] as number)++;
   }
-};
+}
 
 export function tallyUsage(
   connection: Connection,
@@ -35,6 +35,6 @@ export function tallyUsage(
   const groups = new Groups(grouping.buckets, () => new UsageTally());
   const watermark = connection.setting('watermark');
   const range = { from: Math.max(selection.from, watermark), to: selection.to };
-  new FactScan(connection, lookups, 'usage', selection, grouping, groups, addUsage).add(range);
+  new FactScan(connection, lookups, 'usage', selection, grouping.by).tally(range, groups, addUsage);
   return { groups: groups.list(), isPartial: selection.from < watermark };
 }

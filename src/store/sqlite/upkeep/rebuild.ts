@@ -7,7 +7,7 @@ import type { Connection } from '../connection.ts';
 import { Lookups } from '../format/lookup-table.ts';
 import { readChunk } from '../writing/archive.ts';
 import { derive } from '../writing/derivation.ts';
-import { staleHours, summariseHour } from '../writing/summarise-hour.ts';
+import { staleDays, summarise } from '../writing/summarise.ts';
 import { removeHour } from './prune.ts';
 
 export const DERIVED_TABLES = [
@@ -55,7 +55,7 @@ export function rebuild(connection: Connection, settings: Partial<JoinSettings> 
     if (entries.length >= ENTRIES_AT_ONCE) flush();
   }
   flush();
-  for (const { facts, hour } of staleHours(connection)) summariseHour(connection, lookups, facts, hour);
+  for (const day of staleDays(connection)) summarise(connection, lookups, day);
   return { records };
 }
 

@@ -5,7 +5,7 @@ import { Connection } from '../connection.ts';
 import { Lookups, markReshaped } from '../format/lookup-table.ts';
 import { readChunk } from '../writing/archive.ts';
 import { derive } from '../writing/derivation.ts';
-import { staleHours, summariseHour } from '../writing/summarise-hour.ts';
+import { staleDays, summarise } from '../writing/summarise.ts';
 import type { Transactions } from '../writing/transactions.ts';
 import { removeHour } from './prune.ts';
 import { clearCommandsAgain, DERIVED_TABLES } from './rebuild.ts';
@@ -99,7 +99,7 @@ function* remake(draft: Connection): Generator<number> {
     yield* timed(packed, add);
     left = packed.length;
   }
-  yield* timed(staleHours(draft), ({ facts, hour }) => summariseHour(draft, lookups, facts, hour));
+  yield* timed(staleDays(draft), (day) => summarise(draft, lookups, day));
   draft.db
     .transaction(() => {
       const chunks = list();

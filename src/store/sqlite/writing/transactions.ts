@@ -8,7 +8,7 @@ import { diskFault, freeBytes, logBytes } from '../database-file.ts';
 import { Lookups, markReshaped } from '../format/lookup-table.ts';
 import { commitWrites, type Write } from './commit.ts';
 import { staleKey } from './stale-hours.ts';
-import { staleHours, summariseHour } from './summarise-hour.ts';
+import { type StaleDay, staleDays, summarise } from './summarise.ts';
 
 /** An hour is summarised once no write has touched it for this long. */
 const SETTLE_MS = 500;
@@ -148,22 +148,17 @@ export class Transactions {
   #summarise(budgetMs: number): void {
     const start = performance.now();
     try {
-      const stale = staleHours(this.#connection);
-      const settled = stale.filter(
-        ({ facts, hour }) => start - (this.#touched.get(staleKey(facts, hour)) ?? -SETTLE_MS) >= SETTLE_MS,
-      );
-      let done = 0;
+      for (const [key, time] of this.#touched) if (start - time >= SETTLE_MS) this.#touched.delete(key);
+      const settled = staleDays(this.#connection)
+        .map((day) => ({ ...day, hours: day.hours.filter((hour) => !this.#touched.has(staleKey(day.facts, hour))) }))
+        .filter(({ hours }) => hours.length > 0);
       if (settled.length > 0) {
         this.run((connection, lookups) => {
-          for (const { facts, hour } of settled) {
-            if (done > 0 && performance.now() - start > budgetMs) break;
-            summariseHour(connection, lookups, facts, hour);
-            this.#touched.delete(staleKey(facts, hour));
-            done++;
-          }
+          do summarise(connection, lookups, settled.shift() as StaleDay);
+          while (settled.length > 0 && performance.now() - start < budgetMs);
         });
       }
-      if (done < stale.length) this.#summariseIn(done < settled.length ? 0 : SETTLE_MS);
+      if (settled.length + this.#touched.size > 0) this.#summariseIn(settled.length > 0 ? 0 : SETTLE_MS);
     } catch (error) {
       // Answers are right without summaries, so a full disk or a lock only puts them off.
       if (!(explain(error) instanceof Problem)) throw error;
