@@ -1,12 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Rejections } from '../otlp/rejections.ts';
 import { Problem } from '../runtime/problem.ts';
 import { DUPLICATES_COUNTER, rejectedCounter } from './refused-entries.ts';
+
+/** A commit costs the disk about the same however little it holds. So while writes keep coming, commits are this far apart. */
+const SPACING_MS = 100;
+/** They have stopped coming after this long. */
+const PAUSE_MS = 4;
 
 /** Writes that arrive during a commit share the next one. `commit` gives what each of its writes had rejected. */
 export function groupCommit<Write>(commit: (writes: Write[]) => Rejections[] | Promise<Rejections[]>) {
   type Queued = { write: Write; resolve(rejections: Rejections): void; reject(error: unknown): void };
   const queue: Queued[] = [];
   let draining: Promise<void> | undefined;
+  let last = { start: 0, writes: 0 };
 
   async function attempt(group: Queued[]): Promise<void> {
     try {
@@ -24,6 +31,11 @@ export function groupCommit<Write>(commit: (writes: Write[]) => Rejections[] | P
   async function drain(): Promise<void> {
     do {
       await new Promise(setImmediate);
+      // A lone sender does not wait.
+      let seen = last.writes > 1 ? 0 : 1;
+      for (; seen < queue.length && performance.now() < last.start + SPACING_MS; await sleep(PAUSE_MS))
+        seen = queue.length;
+      last = { start: performance.now(), writes: queue.length };
       await attempt(queue.splice(0));
     } while (queue.length > 0);
     draining = undefined;

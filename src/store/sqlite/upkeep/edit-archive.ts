@@ -32,7 +32,7 @@ export function* newestChunks(
   only?: { signal?: Signal; names?: readonly string[] },
 ) {
   const ofSignal = only?.signal ? sql`signal = ${only.signal}` : sql`1`;
-  const where = only?.names ? sql`${ofSignal} AND name IN (${sql.join(only.names)}) AND packed IN (0, 1)` : ofSignal;
+  const where = only?.names ? sql`${ofSignal} AND name IN (${sql.join(only.names)}) AND packed IN (0, 1, 2)` : ofSignal;
   const index = only?.signal && !only.names ? 'archive_by_time' : 'archive_by_name';
   const first = chunksIn(connection, range, where, index, FIRST_CHUNKS);
   yield* first;

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { Signal } from '../../../otlp/records.ts';
 import { entriesIn } from '../../chunk-entries.ts';
 import { Connection } from '../connection.ts';
+import { PACKED } from '../format/chunk-packing.ts';
 import { Lookups, markReshaped } from '../format/lookup-table.ts';
 import { readChunk } from '../writing/archive.ts';
 import { derive } from '../writing/derivation.ts';
@@ -95,7 +96,7 @@ function* remake(draft: Connection): Generator<number> {
 
   // Writers still join loose chunks to others, so those wait for the last step.
   for (let left = Number.POSITIVE_INFINITY; left > FEW; ) {
-    const packed = list().filter((chunk) => chunk.packed && !done.has(chunk.version));
+    const packed = list().filter((chunk) => chunk.packed === PACKED && !done.has(chunk.version));
     yield* timed(packed, add);
     left = packed.length;
   }

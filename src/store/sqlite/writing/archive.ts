@@ -3,16 +3,18 @@ import { RequestBuilder } from '../../../otlp/protobuf/request-builder.ts';
 import type { Signal } from '../../../otlp/records.ts';
 import type { Entry } from '../../../sources/entry.ts';
 import type { Connection } from '../connection.ts';
-import { CHUNK_BYTES, compress, decompress } from '../format/chunk-packing.ts';
+import { CHUNK_BYTES, compress, decompress, LOOSE, LOOSE_PACKED, PACKED } from '../format/chunk-packing.ts';
 import { noteDamage, wholeRequest } from '../format/damaged-chunks.ts';
 import type { NewChunk } from './chunk-builder.ts';
 
 /** Small writes lie loose until there are `CHUNK_BYTES` of their name, or this many of them. */
 const MOST_LOOSE = 64;
+/** Less than this shares a page with others. */
+const WORTH_PACKING_BYTES = 4096;
 
 const INSERT = 'INSERT INTO archive VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)';
 const REPLACE = 'UPDATE archive SET (first_time, last_time, records, packed, body) = (?, ?, ?, 1, ?) WHERE id = ?';
-const LOOSE = 'FROM archive WHERE signal = ? AND name = ? AND packed = 0';
+const OF_LOOSE = `FROM archive WHERE signal = ? AND name = ? AND packed IN (${LOOSE}, ${LOOSE_PACKED})`;
 
 interface Chunk {
   readonly first_time: number;
@@ -38,7 +40,7 @@ export class Archiver {
     const isWhole = keptTimes.length === kept.length;
     const chunk = chunkOf(keptTimes, isWhole ? body : onlyKept(signal, isPacked ? decompress(body) : body, kept));
     if (isWhole && isPacked) {
-      this.#insert(signal, name, chunk, true);
+      this.#insert(signal, name, chunk, PACKED, body);
       return;
     }
     const key = signal + name;
@@ -48,34 +50,42 @@ export class Archiver {
     this.#open.set(key, open);
     if (open.bytes < CHUNK_BYTES) return;
     this.#open.delete(key);
-    this.#insert(signal, name, packed(joined(open.chunks)), true);
+    this.#insert(signal, name, joined(open.chunks), PACKED);
   }
 
   save(): void {
     for (const { signal, name, chunks, bytes } of this.#open.values()) {
-      const isLarge = bytes >= CHUNK_BYTES / 2;
-      const isPacked = isLarge || this.#isEnoughLoose(signal, name, bytes);
-      const take = this.#connection.prepare<Chunk>(`DELETE ${LOOSE} RETURNING first_time, last_time, records, body`);
-      if (isPacked && !isLarge) {
-        // A damaged one would take all that is joined after it along.
-        for (const { id } of this.#connection.prepare<{ id: number }>(`SELECT id ${LOOSE}`).all(signal, name))
-          readChunk(this.#connection, id);
-      }
-      const loose = isPacked && !isLarge ? take.all(signal, name) : [];
-      const whole = joined([...loose, ...chunks]);
-      this.#insert(signal, name, isPacked ? packed(whole) : whole, isPacked);
+      const fresh = joined(chunks);
+      if (bytes >= CHUNK_BYTES / 2) this.#insert(signal, name, fresh, PACKED);
+      else if (this.#isEnoughLoose(signal, name, fresh))
+        this.#insert(signal, name, joined([...this.#takeLoose(signal, name), fresh]), PACKED);
+      else this.#insert(signal, name, fresh, bytes > WORTH_PACKING_BYTES ? LOOSE_PACKED : LOOSE);
     }
   }
 
-  #isEnoughLoose(signal: Signal, name: string, more: number): boolean {
-    const { count, bytes } = this.#connection
-      .prepare(`SELECT count(*) AS count, total(length(body)) AS bytes ${LOOSE}`)
-      .get(signal, name) as { count: number; bytes: number };
-    return bytes + more >= CHUNK_BYTES || count >= MOST_LOOSE;
+  /** Records of one name are taken to be of one size. */
+  #isEnoughLoose(signal: Signal, name: string, { body, records }: Chunk): boolean {
+    const loose = this.#connection.row(`SELECT count(*), total(records) ${OF_LOOSE}`, signal, name) as [number, number];
+    return loose[0] >= MOST_LOOSE || body.length * (1 + loose[1] / records) >= CHUNK_BYTES;
   }
 
-  #insert(signal: Signal, name: string, { first_time, last_time, records, body }: Chunk, isPacked: boolean): void {
-    this.#connection.prepare(INSERT).run(signal, name, first_time, last_time, records, Number(isPacked), body);
+  #takeLoose(signal: Signal, name: string): Chunk[] {
+    const chunks = this.#connection
+      .prepare<Chunk & { id: number }>(`SELECT id, first_time, last_time, records ${OF_LOOSE} ORDER BY id`)
+      .all(signal, name)
+      .map((chunk) => ({ ...chunk, body: readChunk(this.#connection, chunk.id) }));
+    this.#connection.prepare(`DELETE ${OF_LOOSE}`).run(signal, name);
+    return chunks.filter(({ body }) => body.length > 0);
+  }
+
+  #insert(
+    signal: Signal,
+    name: string,
+    chunk: Chunk,
+    packing: number,
+    body = packing ? compress(chunk.body) : chunk.body,
+  ) {
+    this.#connection.prepare(INSERT).run(signal, name, chunk.first_time, chunk.last_time, chunk.records, packing, body);
   }
 }
 
@@ -84,7 +94,7 @@ export function readChunk(connection: Connection, id: number): Buffer {
   const row = connection
     .prepare<{ packed: number; body: Buffer }>('SELECT packed, body FROM archive WHERE id = ?')
     .get(id);
-  const request = row && wholeRequest(row.body, row.packed === 1);
+  const request = row && wholeRequest(row.body, row.packed !== LOOSE);
   if (row && !request) noteDamage(connection, id);
   return request ?? Buffer.alloc(0);
 }
@@ -108,8 +118,6 @@ const chunkOf = (times: readonly number[], body: Uint8Array): Chunk => ({
   records: times.length,
   body,
 });
-
-const packed = (chunk: Chunk): Chunk => ({ ...chunk, body: compress(chunk.body) });
 
 /** Two requests laid end to end are again a request. */
 const joined = (chunks: readonly Chunk[]): Chunk => ({
