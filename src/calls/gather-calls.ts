@@ -69,12 +69,12 @@ function apart<T extends SessionPart<unknown>>({ session, key, members, related 
   const sightings = new Map<string, T[]>();
   const nameOf = ({ kind, id, time }: Part) => `${kind} ${id ?? time}`;
   for (const each of members) sightings.get(nameOf(each.part))?.push(each) ?? sightings.set(nameOf(each.part), [each]);
-  const membersOf = (part: Part) =>
+  const sightingsOf = (part: Part) =>
     (sightings.get(nameOf(part)) as T[]).filter((each) => indexOfPart([part], each.part) === 0);
   for (const parts of splitCalls([...sightings.values()].flatMap(distinctParts))) {
     let name = keyOf(firstPartOf(parts));
     while (calls.get(name)?.members.length) name += '+';
-    put(name, parts.flatMap(membersOf), []);
+    put(name, parts.flatMap(sightingsOf), []);
   }
   return [...calls.values()];
 }

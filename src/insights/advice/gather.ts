@@ -139,7 +139,7 @@ export async function gather(store: StoreReader, selection: Selection, current: 
     }
     kind.group.addRefusal(
       { time, command, session_id, refused_by: traits.decided_by as Refusal['refused_by'] },
-      origin,
+      { user: origin.user, repository: origin.repository },
     );
     groups.count(steps, 1, 0);
   });

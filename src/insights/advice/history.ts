@@ -35,7 +35,7 @@ export function toolCallOf({ traits, command, subject, cwd, origins }: AlikeCall
 }
 
 /** Stores give equal texts one after the other, so only the last reading is kept. More would cost more than it saves. */
-function callReader(): (calls: AlikeCalls) => Reading {
+export function callReader(): (calls: AlikeCalls) => Reading {
   let last: { call: ToolCall; reading: Reading } | undefined;
   return (calls) => {
     const call = toolCallOf(calls);

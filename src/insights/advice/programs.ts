@@ -1,5 +1,4 @@
 import Type from 'typebox';
-import type { Traits } from '../../calls/call.ts';
 import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
 import { countBits, ratio } from '../../calls/measures.ts';
 import { classifyProgram } from '../../shell/classify.ts';
@@ -58,7 +57,7 @@ export const bashPrograms = question({
       for (const alike of batch) {
         const command = alike.command as string;
         if (command !== read.command) read = { command, ...programsIn(command) };
-        const bits = bitsOf(alike.traits);
+        const bits = countBits(alike.traits);
         addTo(withText, bits, alike);
         const { bash_command_class } = alike.traits;
         for (const program of query.count === 'every' && read.main ? read.every : [read.main]) {
@@ -93,10 +92,6 @@ export const bashPrograms = question({
     return { ...periodOf(selection, zone), command_text_share, total, rows: order(rows), warnings };
   },
 });
-
-const knownBits = new WeakMap<Traits, number>();
-const bitsOf = (traits: Traits) =>
-  knownBits.get(traits) ?? (knownBits.set(traits, countBits(traits)).get(traits) as number);
 
 function addTo(tally: Tally, bits: number, { durations = [] }: AlikeCalls): void {
   const at = (index: number) => durations[index] as number;

@@ -4,12 +4,10 @@ import { ACCEPT_EDITS, matcherOf } from '../../permissions/proposals/rules-for.t
 import { DIRECTORY } from '../../permissions/proposals/settings-of.ts';
 import { parseRule } from '../../permissions/rules/rule.ts';
 import { RuleList } from '../../permissions/rules/rule-list.ts';
-import type { Reading } from '../../permissions/tools/tool.ts';
-import type { AlikeCalls } from '../../store/alike-calls.ts';
 import type { Selection, StoreReader } from '../../store/contract.ts';
 import { where } from '../asking/selection.ts';
 import { type Counts, countsOf, type Group, groupsByRule, refusalsIn } from './evidence.ts';
-import { eachAlike, perReading, samePeople } from './history.ts';
+import { callReader, perReading, samePeople } from './history.ts';
 import { mayMatch } from './may-match.ts';
 
 const MOST_SUSPECTS = 200;
@@ -82,18 +80,18 @@ async function countRuns(
   const tools = new Set([...byRule.keys(), ...asks.rules].flatMap(toolsOf));
   const maySuspect = mayMatch(suspects.map(({ rule }) => parseRule(rule.rule, 'deny')));
   const mayAsk = mayMatch(asks.rules);
-  const mayFence = (alike: AlikeCalls) => alike.traits.decided_by !== 'person' && mayAsk(alike);
   const ran = where(where(samePeople(selection), 'decision', 'accept'), 'tool_name', ...tools);
-  const count = (alike: AlikeCalls, reading: Reading) => {
-    const { calls } = alike;
-    for (const rule of maySuspect(alike) ? suspectsIn(reading, null) : [])
-      (byRule.get(rule) as DenyCandidate).ran += calls;
-    const fences = mayFence(alike) ? fencesIn(reading, null) : [];
-    if (fences.length === 0) return;
-    const key = fences.join('\n');
-    fenced.set(key, { fences, calls: (fenced.get(key)?.calls ?? 0) + calls });
-  };
-  await eachAlike(store, ran, count, (alike) => maySuspect(alike) || mayFence(alike));
+  const read = callReader();
+  for await (const batch of store.scanAlike(ran)) {
+    for (const alike of batch) {
+      const { calls, traits } = alike;
+      for (const rule of maySuspect(alike) ? suspectsIn(read(alike), null) : [])
+        (byRule.get(rule) as DenyCandidate).ran += calls;
+      const fences = traits.decided_by !== 'person' && mayAsk(alike) ? fencesIn(read(alike), null) : [];
+      const key = fences.join('\n');
+      if (key) fenced.set(key, { fences, calls: (fenced.get(key)?.calls ?? 0) + calls });
+    }
+  }
   return [...fenced.values()];
 }
 
