@@ -12,7 +12,8 @@ import { expectFigures } from '../support/expect-figures.ts';
 import { GENERATED_END, generatedBodies } from '../support/generated.ts';
 import { openStore } from '../support/new-store.ts';
 
-const DAYS = 6;
+/** Few enough that a day has several blocks. */
+const DAYS = 2;
 /** The days with calls whose rollup is up to date. */
 const SUMMARISED = onClickHouse
   ? `SELECT count(DISTINCT day) FROM rollups WHERE (day, stamp) GLOBAL IN (SELECT day, toUInt64(sum(count)) FROM changes GROUP BY day)
@@ -31,6 +32,8 @@ const anyQuestion = fc.record({
       { dimension: 'tool_name', values: ['Bash'] },
       { dimension: 'bash_command_class', values: ['vcs', 'other', null] },
       { dimension: 'outcome', values: ['failed', null] },
+      { dimension: 'team', values: ['platform', 'data'] },
+      { dimension: 'user', values: ['dev0003@example.com', 'dev0006@example.com'] },
     ],
     { maxLength: 2 },
   ),
@@ -88,7 +91,10 @@ test('tallies equal a scan of the calls, before and after late and repeated part
   const entries = generatedBodies({ calls: 3000, days: DAYS }).flatMap(
     ({ signal, body }) => prepareExport(signal, body, scrubber, new Map()).entries,
   );
-  const lots = fc.sample(fc.nat(2), { seed: 7, numRuns: entries.length });
+  // The last lot leaves most hours as they were.
+  const lots = fc
+    .sample(fc.nat(2), { seed: 7, numRuns: entries.length })
+    .map((lot, index) => (Math.floor(entries[index].time / 3_600_000) % 3 === 0 ? lot : lot % 2));
 
   async function check(seed) {
     const calls = [];
@@ -102,11 +108,12 @@ test('tallies equal a scan of the calls, before and after late and repeated part
       expectFigures(rows, scan(calls, question));
     });
     const headline = { range: ALL_TIME, by: ['bash_command_class'], filters: [], buckets: undefined };
-    await fc.assert(property, { seed, numRuns: 8, examples: [[headline]] });
+    const ofTeam = { ...headline, filters: [{ dimension: 'team', values: ['search'] }] };
+    await fc.assert(property, { seed, numRuns: 8, examples: [[headline], [ofTeam]] });
     return calls.length;
   }
 
-  // Each round brings a third of every call's records, and repeats the round before.
+  // Each round brings some of the calls' records, and repeats the round before.
   for (const round of [0, 1, 2]) {
     await writer.write(
       entries.filter((_, index) => lots[index] === round || lots[index] === round - 1),
@@ -119,6 +126,10 @@ test('tallies equal a scan of the calls, before and after late and repeated part
       .poll(async () => (await reader.sql(SUMMARISED, 1)).rows, { timeout: 60_000, interval: 200 })
       .toEqual([[days]]);
     await check(10 + round);
+  }
+  if (!onClickHouse) {
+    const blocks = "SELECT count(*) FROM blocks WHERE facts = 'calls' GROUP BY hour / 24 ORDER BY 1 DESC";
+    expect((await reader.sql(blocks, 1)).rows[0][0]).toBeGreaterThan(1);
   }
   await writer.rebuild();
   expect(await check(20)).toBe(3000);

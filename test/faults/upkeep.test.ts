@@ -89,11 +89,11 @@ test('a roster edit and an import wait for another process that has the lock', a
   await vi.waitFor(async () => expect((await service.get('/calls')).rows).toMatchObject([{ team: 'newer' }]), 20_000);
 });
 
-test.for([0, 1])('a truncated chunk costs only its own records, and is named (packed: %i)', async (packed) => {
+test.for([0, 1, 2])('a truncated chunk costs only its own records, and is named (packed: %i)', async (packed) => {
   const service = await serve();
   const { store } = service;
   const prompts = (at, count) => logs(Array.from({ length: count }, (_, n) => log('user_prompt', { at: at + n })));
-  await service.send(prompts(START - DAY, packed ? 2000 : 3), prompts(START, 2));
+  await service.send(prompts(START - DAY, [3, 2000, 100][packed]), prompts(START, 2));
   await service.send(traces([tool(1, { 'user.email': 'ann@example.com', 'session.id': 'a' }), tool(2)]));
   const cut = opened(store.db).prepare(
     'UPDATE archive SET body = substr(body, 1, length(body) / 2) WHERE id = 1 AND packed = ?',
@@ -111,6 +111,20 @@ test.for([0, 1])('a truncated chunk costs only its own records, and is named (pa
   expect((await service.get('/events')).rows).toHaveLength(2);
   expect((await service.get('/calls')).rows).toMatchObject([{ tool_use_id: 'toolu_2' }]);
   expect(await codesOf(service)).toContain('archive_damaged');
+});
+
+test('small exports that are joined in the archive all stay', async () => {
+  const service = await serve();
+  const counts = [3, 400, 1, 400, 400, 2, 400, 400, 400, 5];
+  for (const [lot, count] of counts.entries())
+    await service.send(
+      logs(Array.from({ length: count }, (_, n) => log('user_prompt', { at: START + lot * 1000 + n }))),
+    );
+  const chunks = opened(service.store.db).prepare('SELECT packed, records FROM archive ORDER BY id').all();
+  expect(chunks[0]).toMatchObject({ packed: 1 });
+  expect(chunks[0].records).toBeGreaterThan(800);
+  const { stdout } = await toolscope(['export', '--db', service.store.db]);
+  expect(stdout.match(/"timeUnixNano"/g)).toHaveLength(counts.reduce((sum, count) => sum + count));
 });
 
 test('one very old record costs retention only its own hour', async () => {
