@@ -80,8 +80,8 @@ export async function callStats(
     const groups = byMember(whole, of, grouping);
     const moreOf = await more?.read(of);
     const total = measuresOf(sumOf(whole), undefined, includeCancelled);
-    const measure = (group: Group<Tally>) => {
-      const measures = measuresOf(group.tally, total.calls, includeCancelled);
+    const measure = (group: Group<Tally>, row?: Record<string, unknown>) => {
+      const measures = measuresOf(group.tally, total.calls, includeCancelled, row);
       return moreOf ? Object.assign(measures, moreOf(measures, group)) : measures;
     };
     return { whole, groups, isPartial, total: { ...total, ...moreOf?.(total) }, measure };
@@ -91,7 +91,7 @@ export async function callStats(
   const period = periodOf(selection, zone);
   if (query.compare !== 'previous') {
     const othersOf = query.compare && others(whole, includeCancelled);
-    const rows = order(groups.map((group) => Object.assign(headOf(group), measure(group), othersOf?.(group))));
+    const rows = order(groups.map((group) => Object.assign(measure(group, headOf(group)), othersOf?.(group))));
     return { groups, answer: { ...period, total, rows, warnings: await retentionWarnings(store, isPartial) } };
   }
 
@@ -106,7 +106,7 @@ export async function callStats(
     return { is_comparable: teams.get(name) };
   };
   const rows = pairUp(groups, earlier.groups, beside(earlier.groups, before, selection, grouping)).map(([now, then]) =>
-    Object.assign(headOf(now), measure(now), {
+    Object.assign(measure(now, headOf(now)), {
       previous: earlier.measure(then),
       ...(team >= 0 && ofTeam(now.values[team] ?? null)),
     }),

@@ -30,15 +30,15 @@ export const CANCELLED = {
   cancelled: Type.Optional(choice(['exclude', 'include'], 'Whether approval_rate counts cancelled prompts')),
 };
 
-/** `allCalls` is what `share` is a share of. */
-export function measuresOf(tally: Tally, allCalls?: number, includeCancelled = false): Measures {
+/** `allCalls` is what `share` is a share of. They are written into `row`, which has a null for each. */
+export function measuresOf(tally: Tally, allCalls?: number, includeCancelled = false, row = { ...BLANK }): Measures {
   const figures = tally.figures();
   const counts = figures.counts();
-  const measures = { ...BLANK } as Measures;
+  const measures = row as Measures;
   for (const name of FIRST_COUNT_NAMES) measures[name] = counts[name];
   if (counts.in_format_2 === counts.calls) for (const name of LATER_COUNT_NAMES) measures[name] = counts[name];
   return Object.assign(measures, ratesOf(counts, includeCancelled), {
-    lost_ms: figures.lostMs(),
+    lost_ms: figures.lostMs(counts),
     share: ratio(counts.calls, allCalls ?? counts.calls),
     wait_ms: figures.wait_ms.spread(),
     prompt_wait_ms: figures.prompt_wait_ms.spread(),

@@ -60,8 +60,7 @@ export class Sums {
   }
 
   /** The time lost at the group's prompts, or null where it cannot be told. */
-  lostMs(): number | null {
-    const { calls, in_format_2, prompts, prompt_unknown } = this.counts();
+  lostMs({ calls, in_format_2, prompts, prompt_unknown } = this.counts()): number | null {
     const isUnmeasured = prompts + prompt_unknown > 0 && this.prompt_wait_ms.count === 0;
     return in_format_2 < calls || isUnmeasured ? null : this.knownLostMs();
   }

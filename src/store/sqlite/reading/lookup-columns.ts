@@ -37,31 +37,16 @@ export class LookupColumns {
   }
 
   slots(table: string, filters: readonly Filter[], by: readonly Dimension[]): Slots {
-    let ofId = new Int32Array(this.#size(table)).fill(1);
+    const ofId = new Int32Array(this.#size(table)).fill(1);
     for (const { dimension, values: wanted } of filters) {
       const { codes, values } = this.#column(table, dimension);
       const isWanted = (value: Value) => wanted.includes(value);
-      const passes = values.map((value) => {
-        const members = listBehind(dimension) ? membersOf(value) : [value];
-        return members.length > 0 ? members.some(isWanted) : isWanted(null);
-      });
-      for (let id = 0; id < ofId.length; id++) if (!passes[codes[id] as number]) ofId[id] = 0;
+      const hasWanted = (members: string[]) => (members.length > 0 ? members.some(isWanted) : isWanted(null));
+      keepIf(ofId, codes, values.map(listBehind(dimension) ? (list) => hasWanted(membersOf(list)) : isWanted));
     }
-    let slots: Value[][] = ofId.includes(1) ? [[]] : [];
-    for (const dimension of by) {
-      const { codes, values } = this.#column(table, dimension);
-      const finer: Value[][] = [];
-      const known = new Map<number, number>();
-      ofId = ofId.map((slot, id) => {
-        const code = codes[id] as number;
-        if (slot === 0 || code < 0) return 0;
-        const key = slot * values.length + code;
-        if (!known.has(key)) known.set(key, finer.push([...(slots[slot - 1] as Value[]), values[code] as Value]));
-        return known.get(key) as number;
-      });
-      slots = finer;
-    }
-    return { ofId, values: slots };
+    let values: Value[][] = ofId.includes(1) ? [[]] : [];
+    for (const dimension of by) values = split({ ofId, values }, this.#column(table, dimension));
+    return { ofId, values };
   }
 
   /** Gives the `countBits` of a row of `traits`. */
@@ -102,4 +87,29 @@ export class LookupColumns {
     }
     return column as Column<T>;
   }
+}
+
+function keepIf(ofId: Int32Array, codes: Int32Array, passes: readonly boolean[]): void {
+  for (let id = 0; id < ofId.length; id++) {
+    const code = codes[id] as number;
+    if (code < 0 || !passes[code]) ofId[id] = 0;
+  }
+}
+
+/** Gives each id the slot that also tells its value in a column, and returns the values of those slots. */
+function split({ ofId, values: before }: Slots, { codes, values }: Column): Value[][] {
+  const after: Value[][] = [];
+  const known = new Map<number, number>();
+  for (let id = 0; id < ofId.length; id++) {
+    const slot = ofId[id] as number;
+    const code = codes[id] as number;
+    if (slot === 0 || code < 0) {
+      ofId[id] = 0;
+      continue;
+    }
+    const key = slot * values.length + code;
+    if (!known.has(key)) known.set(key, after.push([...(before[slot - 1] as Value[]), values[code] as Value]));
+    ofId[id] = known.get(key) as number;
+  }
+  return after;
 }
