@@ -87,5 +87,10 @@ export const QUICK_PATHS = new Set(
   ].map(({ path }) => path),
 );
 
+/** Those that judge every distinct command and path in their range, which takes by far the most time and memory. */
+export const JUDGING_PATHS = new Set(
+  [advice, adviceBesideSettings, simulate, outcome, audit, priorities, report].map(({ path }) => path),
+);
+
 /** What the service asks its reader threads for itself. These have no route. */
 export const INNER_QUESTIONS: readonly Question[] = [storedDocuments, alertFigures, metricFigures, teamMarks];

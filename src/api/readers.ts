@@ -1,26 +1,29 @@
+import { availableParallelism } from 'node:os';
 import { Problem } from '../runtime/problem.ts';
 import { Threads } from '../runtime/thread.ts';
 import { tooSlow } from '../store/deadline.ts';
 import type { StoreAddress } from '../store/open-store.ts';
 import type { Answerer, Ask } from './answer.ts';
-import { QUICK_PATHS } from './questions.ts';
+import { JUDGING_PATHS, QUICK_PATHS } from './questions.ts';
 import type { ReaderMethods } from './reader-thread.ts';
 
-const SLOW_THREADS = 2;
+/** On two cores, a second would only take ingest's. */
+const JUDGING_THREADS = availableParallelism() > 2 ? 2 : 1;
 const MOST_WAITING = 256;
 const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 512 };
 
 const sharedNumber = () => new Int32Array(new SharedArrayBuffer(4));
 
 /**
- * Answers questions in threads. One is kept for those that are usually quick; one of those that runs long while others
- * wait starts again among the slow. A question is asked to stop, since a new thread would take long to start.
+ * Answers questions in three lanes of threads: quick, slow and judging. A quick one that runs long while others wait
+ * starts again among the slow. A question is asked to stop, since a new thread would take long to start.
  */
 export function startReaders(workerData: StoreAddress, timeoutMs: number) {
   const options = { workerData, resourceLimits, concurrentTasksPerWorker: 1, idleTimeout: 60_000, stricterFIFO: true };
   const lane = (maxThreads: number) => new Threads<ReaderMethods>('api/reader-thread.js', { ...options, maxThreads });
   const [quick, inLine] = [lane(1), sharedNumber()];
   let slow: typeof quick | undefined;
+  let judging: typeof quick | undefined;
   const running = new Map<Int32Array, Promise<unknown>>();
 
   async function run(ask: Ask, unwanted: Int32Array) {
@@ -32,7 +35,11 @@ export function startReaders(workerData: StoreAddress, timeoutMs: number) {
         .finally(() => Atomics.sub(inLine, 0, 1));
       if (reply || unwanted[0]) return reply;
     }
-    slow ??= lane(SLOW_THREADS);
+    if (JUDGING_PATHS.has(ask.path)) {
+      judging ??= lane(JUDGING_THREADS);
+      return judging.call('answer', [ask, deadline, unwanted]);
+    }
+    slow ??= lane(1);
     return slow.call('answer', [ask, deadline, unwanted]);
   }
 
@@ -67,7 +74,7 @@ export function startReaders(workerData: StoreAddress, timeoutMs: number) {
     async close() {
       for (const unwanted of running.keys()) Atomics.store(unwanted, 0, 1);
       await Promise.all([this.warm, ...running.values()]);
-      await Promise.all([quick.stop(), slow?.stop()]);
+      await Promise.all([quick.stop(), slow?.stop(), judging?.stop()]);
     },
   };
 }
