@@ -2,6 +2,7 @@ import type { Static } from 'typebox';
 import type { Advice } from '../insights/advice/advice.ts';
 import type { Failures } from '../insights/failures/failures.ts';
 import type { Risks } from '../insights/risks.ts';
+import { toldRate } from '../insights/rows/as-told.ts';
 import { counted, formatCost, formatCount, formatDuration, formatRate, UNKNOWN } from '../insights/rows/in-words.ts';
 import type { Stats } from '../insights/stats.ts';
 import type { usage } from '../insights/usage.ts';
@@ -78,7 +79,7 @@ function classes({ rows }: Scan): string {
     rows: shown.map((row) => [
       cut(nameOf(row), 32),
       formatCount(row.calls),
-      formatRate(row.prompt_rate),
+      formatRate(toldRate(row.prompt_rate, row)),
       formatRate(row.failure_rate),
       formatDuration(row.lost_ms),
       bar((row.lost_ms ?? 0) / (shown[0]?.lost_ms ?? 0), BAR_CELLS),
@@ -112,7 +113,7 @@ function rules({ advice: { rows, removed, thresholds }, total }: Scan, apply: st
   if (total.prompts === 0) return [];
   if (rows.length === 0)
     return [
-      `No rule yet: one needs ${counted(thresholds.min_prompts, 'approval')} of the same safe call, and no refusal.`,
+      `No rule to add. One needs ${counted(thresholds.min_prompts, 'approval')} of a safe call that is not yet allowed, and no refusal.`,
     ];
   const table = sections({
     titles: ['rule that would help', '>prompts', '>time lost', 'evidence'],

@@ -54,15 +54,15 @@ test('from the overview to a class, a call and its session, and back', async () 
   await expectText(page.locator('h1')).toBe('Overview');
 });
 
-test.each([
-  ['Prompt rate', 'prompts'],
-  ['Block rate', 'blocked'],
-  ['Failure rate', 'failed'],
-])('the figure "%s" leads to exactly its calls', async (label, count) => {
+test('each rate of the overview leads to exactly its calls', async () => {
   const { total } = await demo.get('/bash/classes?from=90d');
   const page = await open(`${demo.url}/#/?from=90d`);
-  await figure(page, label).click();
-  await expectText(page.locator('h2').first()).toBe(`${formatCount(total[count])} calls`);
+  const hrefOf = (label) => figure(page, label).locator('..').getAttribute('href');
+  const titles = [];
+  for (const href of await Promise.all(['Prompt rate', 'Block rate', 'Failure rate'].map(hrefOf))) {
+    titles.push((await follow(page, href)).title);
+  }
+  expect(titles).toEqual([total.prompts, total.blocked, total.failed]);
 });
 
 test.each([
@@ -248,6 +248,7 @@ test('ticked rules are simulated and copied, and a refused call that would run i
   };
   await expectText(effect).toContain(`${formatDuration(advice.removed.lost_ms)} saved`);
   expect(await copied()).toEqual(advice.settings);
+  expect((await effect.locator('pre').boundingBox()).height).toBeLessThanOrEqual(300);
 
   const [{ rule: dropped }, ...kept] = advice.rows;
   const denied = advice.deny_candidates.map(({ rule }) => rule);

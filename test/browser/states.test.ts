@@ -250,12 +250,30 @@ test("on one person's transcripts it shows nothing of teams, reports or the SDK,
   const service = await serve({}, { store: { db } });
   const page = await open(`${service.url}/#/?from=all`);
   await expectText(figure(page, 'Time lost')).toBe('unknown');
-  await expectText(page.locator('.figure', { hasText: 'Block rate' })).toMatch(/100%\s+of 1 call/);
+  await expectText(figure(page, 'Block rate')).toBe('unknown');
   expect(await page.locator('body').innerText()).not.toMatch(/team|report|two computers|SDK/i);
   await menu(page).getByRole('link', { name: 'Status', exact: true }).click();
   await expectText(panel(page, 'Findings').locator('li')).toMatch(/^note All calls come from transcripts/);
   await settled(page);
   expect(await page.locator('main').innerText()).not.toContain('OTEL_');
+});
+
+test("a version whose transcripts name only who refused has no prompt rate, and no warning is in the API's words", async () => {
+  const [db, HOME] = [scratch('toolscope.db'), scratch()];
+  const folders = ['every-tool-2.1.268', 'auto-2.1.358', 'hooks-2.1.358', 'powershell-2.1.358'].map((name) =>
+    recordingFile(`sessions/${name}`, 'projects'),
+  );
+  await toolscope(['import', '--db', db, ...folders], { env: { HOME } });
+  const service = await serve({}, { store: { db } });
+  const range = 'from=2026-12-01&to=2027-01-01';
+  expect((await service.get(`/bash/classes?${range}&compare=previous`)).warnings).toHaveLength(2);
+  const page = await open(`${service.url}/#/?${range}`);
+  expect(await panel(page, 'Client versions').innerText()).toMatch(/2\.1\.268\s+10\s+– \(\d+%\)/);
+  expect(await panel(page, 'Client versions').innerText()).toMatch(/2\.1\.358\s+\d+\s+\d+% \(–\)/);
+  expect(await page.locator('.notice.warn').allInnerTexts()).toEqual([]);
+
+  await page.goto(`${service.url}/#/advice?${range}&allow=Bash(npm run build *)`);
+  await expectText(page.locator('.refused')).toMatch(/npm run build\s+by classifier, with no verdict/);
 });
 
 test('a new class has one colour everywhere, whatever its rank', async () => {

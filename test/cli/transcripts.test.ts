@@ -109,11 +109,29 @@ test('scan answers from the transcripts in a home, proposes only additions, and 
   expect([readdirSync(HOME), readdirSync(TMPDIR)]).toEqual([['.claude'], []]);
 });
 
+test("an old client's few known deciders make no rate and no 0", async () => {
+  const [db, HOME] = [scratch('toolscope.db'), scratch()];
+  const run = async (...words) => (await toolscope([...words, '--db', db], { env: { HOME }, cwd: HOME })).stdout;
+  await run('import', recordingFile('sessions/every-tool-2.1.268', 'projects'));
+  expect(await Promise.all([run('stats'), run('risks'), run('teams')])).toEqual([
+    expect.stringMatching(/^total +10 +– +– +– +33% /m),
+    expect.stringMatching(/^any +3 +– +– +– +1$/m),
+    expect.stringMatching(/^total +– +23 +– /m),
+  ]);
+});
+
+test("advice that finds no rule in one person's calls names --personal", async () => {
+  const [db, HOME] = [scratch('toolscope.db'), scratch()];
+  await toolscope(['import', '--db', db, recordingFile('sessions/terminal-2.1.358', 'projects')], { env: { HOME } });
+  const { stdout } = await toolscope(['advice', '--db', db], { env: { HOME }, cwd: HOME });
+  expect(stdout).toMatch(/^No rule is proposed.*\n.*--personal/);
+});
+
 test("scan gives no 0 for what an old client's transcripts do not tell", async () => {
   const [HOME, folder] = [scratch(), recordingFile('sessions/every-tool-2.1.268', 'projects')];
   const { stdout } = await toolscope(['scan', folder], { env: { HOME }, cwd: HOME });
   expect(stdout).toMatch(/^23 calls in 2 transcripts\. The time lost is unknown\.$/m);
-  expect(stdout).toMatch(/^Read +3 +0% +0% +–$/m);
+  expect(stdout).toMatch(/^Read +3 +– +0% +–$/m);
   expect(stdout).toMatch(/^3 risky calls \(.*\)\.$/m);
   expect(stdout).toMatch(/toolscope import \S+projects && toolscope risks$/m);
 });

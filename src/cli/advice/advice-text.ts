@@ -1,4 +1,5 @@
 import type { Advice } from '../../insights/advice/advice.ts';
+import { toldRate } from '../../insights/rows/as-told.ts';
 import { counted, formatCount, formatDuration, formatRate, UNKNOWN } from '../../insights/rows/in-words.ts';
 import { cut, printable, type Section, sections } from '../terminal.ts';
 
@@ -29,8 +30,14 @@ export function adviceText(advice: Advice, isBrief = false): string {
       : all_tools.prompts === 0
         ? 'Nobody was prompted, so there is no prompt to end.'
         : `No rule is proposed for ${counted(all_tools.prompts, 'prompt')}.${total.prompts > 0 ? ` Of those for Bash, ${formatRate(command_text.prompt_share)} have command text.` : ''}`;
-  const rules = [headline, sections(proposed(advice)), ...rows.map(details), exposures(advice)];
-  if (isBrief) return `${rules.filter(Boolean).join('\n\n')}\n`;
+  const mayBeOne = rows.length === 0 && all_tools.prompts > 0 && !advice.thresholds.personal;
+  const rules = [
+    mayBeOne ? `${headline}\nIf these are one person's calls, --personal asks for less evidence.` : headline,
+    sections(proposed(advice)),
+    ...rows.map(details),
+    exposures(advice),
+  ];
+  if (isBrief) return rules.filter(Boolean).join('\n\n');
   const paragraphs = [
     ...rules,
     rows.length > 0 &&
@@ -50,6 +57,7 @@ export function adviceText(advice: Advice, isBrief = false): string {
 }
 
 function proposed({ rows, thresholds: { personal } }: Advice): Section {
+  const hasScopes = rows.some(({ scope }) => scope);
   return {
     titles: [
       '>',
@@ -57,7 +65,7 @@ function proposed({ rows, thresholds: { personal } }: Advice): Section {
       '>prompts',
       '>lost',
       ...(personal ? ['>approved'] : ['>people', '>repositories', '>rejected']),
-      'belongs in',
+      ...(hasScopes ? ['belongs in'] : []),
       '',
     ],
     rows: rows.map((row, at) => [
@@ -66,7 +74,7 @@ function proposed({ rows, thresholds: { personal } }: Advice): Section {
       formatCount(row.prompts),
       formatDuration(row.lost_ms),
       ...(personal ? [row.approvals] : [row.people || null, row.repositories || null, row.rejections]).map(formatCount),
-      row.scope ?? UNKNOWN,
+      ...(hasScopes ? [row.scope ?? UNKNOWN] : []),
       [
         personal && isThin(row) && `thin evidence: up to ${formatRate(row.rejection_rate_bound)} could be unwanted`,
         row.runs_repository_code && 'runs repository code',
@@ -172,7 +180,7 @@ function rankings({ classes, programs }: Advice): Section[] {
       nameOf(row),
       formatCount(row.prompts),
       formatDuration(row.lost_ms),
-      formatRate(row.approval_rate),
+      formatRate(toldRate(row.approval_rate, row)),
     ]),
   });
   const byBlocks = (title: string, rows: Row[]): Section => ({

@@ -120,7 +120,7 @@ async function propose(config: Config, flags: Flags): Promise<void> {
   const body = settings || personal || apply ? { layers: await layersIn(settings) } : undefined;
   const answer = await show<Advice>(config, flags, [body ? '/advice/propose' : '/advice', query, body], (each) =>
     format === 'table'
-      ? adviceText(each, apply !== undefined)
+      ? adviceText(each, apply !== undefined) + (apply ? '\n' : '')
       : JSON.stringify((format === 'settings' ? each : each.unattended).settings, null, 2),
   );
   if (answer && apply) await (await import('../advice/apply.ts')).applyAdvice(answer, flags);

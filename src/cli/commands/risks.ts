@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { Risks } from '../../insights/risks.ts';
+import { toldCount } from '../../insights/rows/as-told.ts';
 import { formatCount, formatDuration } from '../../insights/rows/in-words.ts';
 import { RISKS } from '../../shell/programs/entry.ts';
 import { questionCommand } from '../question-command.ts';
@@ -13,7 +14,11 @@ export const risks = questionCommand<Risks>({
     const [first] = rows;
     if (!first) return 'No call is known to have a risk.';
     const cells = (row: Risks['total']) =>
-      [row.calls, row.ran_unasked, row.prompts_accepted, row.quick_approvals, row.rejected].map(formatCount);
+      [
+        row.calls,
+        ...[row.ran_unasked, row.prompts_accepted, row.quick_approvals].map((count) => toldCount(count, row)),
+        row.rejected,
+      ].map(formatCount);
     const table = sections({
       titles: ['risk', '>calls', '>ran unasked', '>approved', `>within ${formatDuration(quick_ms)}`, '>refused', ''],
       rows: [...rows.map((row) => [row.risk, ...cells(row), RISKS[row.risk]]), ['any', ...cells(total)]],

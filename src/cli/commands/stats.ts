@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { toldRate } from '../../insights/rows/as-told.ts';
 import { formatCount, formatDuration, formatRate, UNKNOWN } from '../../insights/rows/in-words.ts';
 import type { Stats } from '../../insights/stats.ts';
 import { ask, askJson, type SelectionFlags, selectionFlags, selectionQuery } from '../ask.ts';
@@ -55,9 +56,9 @@ function statsTable({ rows, total, is_comparable }: Stats): string {
   const lost = (row: Row) => formatDuration(row.lost_ms);
   const figures: [string, (row: Row) => string][] = [
     ['calls', (row) => formatCount(row.calls)],
-    ['prompted', (row) => formatRate(row.prompt_rate)],
-    ['approved', (row) => formatRate(row.approval_rate)],
-    ['blocked', (row) => formatRate(row.blocked_rate)],
+    ['prompted', (row) => formatRate(toldRate(row.prompt_rate, row))],
+    ['approved', (row) => formatRate(toldRate(row.approval_rate, row))],
+    ['blocked', (row) => formatRate(toldRate(row.blocked_rate, row))],
     ['failed', (row) => formatRate(row.failure_rate)],
     ['p50 prompt', (row) => formatDuration(row.prompt_wait_ms.p50)],
     ['p95 prompt', (row) => formatDuration(row.prompt_wait_ms.p95)],

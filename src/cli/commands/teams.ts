@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { toldCount } from '../../insights/rows/as-told.ts';
 import { formatChange, formatCount, formatDuration, UNKNOWN } from '../../insights/rows/in-words.ts';
 import type { Teams } from '../../insights/teams.ts';
 import { ask, askJson, type SelectionFlags, selectionFlags, selectionQuery } from '../ask.ts';
@@ -38,7 +39,7 @@ function teamsTable({ rows, total, is_comparable }: Teams): string {
   const figures: [string, (row: Row) => string][] = [
     ['people', (row) => formatCount(row.people)],
     ['calls', (row) => formatCount(row.calls)],
-    ['prompts', (row) => formatCount(row.prompts)],
+    ['prompts', (row) => formatCount(toldCount(row.prompts, row))],
     ['time lost', (row) => formatDuration(row.lost_ms)],
     ['per person', (row) => formatDuration(row.lost_ms_per_person)],
   ];

@@ -19,6 +19,7 @@ import { counted, formatCount, formatDuration, formatRate } from '../words/forma
 type Lists = ReturnType<typeof settingsOf>['permissions'] & { deny: readonly string[] };
 
 const TITLE = 'With the ticked rules';
+const NO_VERDICT: readonly unknown[] = ['unavailable', 'no_verdict'];
 
 /** What the ticked rules would have changed, and the settings that hold them. */
 export function Simulation(lists: Lists) {
@@ -112,6 +113,7 @@ function Refused({
                 </a>
                 <span class="muted">
                   by {call.refused_by}
+                  {NO_VERDICT.includes(call.classifier_verdict) && ', with no verdict'}
                   {!call.certain && '; may run'}
                 </span>
               </li>

@@ -9,8 +9,6 @@ import { useCallsHref } from './use-calls-href.ts';
 
 const { calls, wait, prompt_rate, blocked_rate, failure_rate } = MEASURES;
 const SHOWN: readonly Measure[] = [calls, wait, prompt_rate, blocked_rate, failure_rate];
-/** These name their base where it is less than half of the calls. */
-const OF_DECIDED: readonly Measure[] = [prompt_rate, blocked_rate];
 
 /** The five headline figures of a scope, each with its trend and against the period before. */
 export function CallFigures({
@@ -26,8 +24,6 @@ export function CallFigures({
   const { answer } = useAnswer('/stats', { ...paramsOf(scope), interval });
   const buckets = bucketsOf(answer?.rows ?? []);
   const { previous } = total;
-  const decided = total.calls - total.prompt_unknown;
-  const isThin = (measure: Measure) => OF_DECIDED.includes(measure) && decided > 0 && decided < total.prompt_unknown;
   // Where there were no calls, an amount is 0 and a rate is unknown.
   const trendOf = (measure: Measure) =>
     buckets.map(({ rows: [row] }) => (row ? measure.of(row) : measure === calls || measure === wait ? 0 : null));
@@ -43,8 +39,7 @@ export function CallFigures({
             href={callsHref(scope, measure)}
             trend={answer && trendOf(measure)}
           >
-            {isThin(measure) && `of ${counted(decided, 'call')}`}
-            {previous && !isThin(measure) && (
+            {previous && (
               <Change
                 value={measure.of(total)}
                 before={is_comparable && previous.calls > 0 ? measure.of(previous) : null}

@@ -26,7 +26,10 @@ export function Copyable({ name, text, isProse }: { name: string; text: string; 
           <Icon name={outcome ? 'tick' : 'copy'} /> {outcome ?? 'Copy'}
         </button>
       </div>
-      <pre ref={block}>{text}</pre>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long text must scroll by keyboard */}
+      <pre ref={block} tabIndex={0}>
+        {text}
+      </pre>
     </div>
   );
 }

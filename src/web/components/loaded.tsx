@@ -11,6 +11,9 @@ interface Props<T> {
   children(answer: T): ComponentChildren;
 }
 
+/** Warnings for those who ask the API. A page says "nothing to compare with", and has PowerShell among its tools. */
+const SAID_OTHERWISE = /the period before|shells=all/;
+
 /** An answer with its warnings, or why there is none yet. While a new one loads, the last stays, dimmed. */
 export function Loaded<T extends object>({ asking, isQuiet, children }: Props<T>) {
   const { answer, refusal, isLoading, retry } = asking;
@@ -30,13 +33,15 @@ export function Loaded<T extends object>({ asking, isQuiet, children }: Props<T>
   const { warnings = [] } = answer as { warnings?: string[] };
   return (
     <div class="loaded" aria-busy={isLoading}>
-      {(isQuiet ? [] : warnings).map((warning) => (
-        <p key={warning} class="notice warn">
-          <span>
-            <Prose text={warning} />
-          </span>
-        </p>
-      ))}
+      {warnings
+        .filter((warning) => !isQuiet && !SAID_OTHERWISE.test(warning))
+        .map((warning) => (
+          <p key={warning} class="notice warn">
+            <span>
+              <Prose text={warning} />
+            </span>
+          </p>
+        ))}
       {children(answer)}
     </div>
   );

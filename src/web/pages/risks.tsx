@@ -1,3 +1,4 @@
+import { toldCount } from '../../insights/rows/as-told.ts';
 import { RISK_NAMES, RISKS } from '../../shell/programs/entry.ts';
 import type { Answer, RowOf } from '../api/answers.ts';
 import { type Asking, useAnswer } from '../api/use-answer.ts';
@@ -62,7 +63,7 @@ function ByRisk({ risks }: { risks: Asking<Answer<'/risks'>> }) {
     ),
     ...(total?.quick_approvals === null
       ? []
-      : [numberColumn<Row>(quick, 'quick', (row) => row.quick_approvals, formatCount)]),
+      : [numberColumn<Row>(quick, 'quick', (row) => toldCount(row.quick_approvals, row), formatCount)]),
   ];
   return (
     <TablePanel

@@ -1,3 +1,4 @@
+import { toldCount, toldRate } from '../../insights/rows/as-told.ts';
 import type { Measures } from '../../insights/rows/call-measures.ts';
 import { BLOCKED, FAILED, PROMPTED, UNASKED, type Where } from '../place/scope.ts';
 import { type Format, formatCount, formatDuration, formatRate } from './formats.ts';
@@ -15,10 +16,6 @@ export interface Measure {
 
 const WAIT = { format: formatDuration, where: PROMPTED, sort: '-wait_ms' };
 
-/** A count by who decided is not known to be 0 while some call does not tell. */
-const unlessUntold = (count: number | null, { prompt_unknown }: Pick<Measures, 'prompt_unknown'>) =>
-  count === 0 && prompt_unknown > 0 ? null : count;
-
 export const MEASURES = {
   calls: { label: 'Calls', meaning: 'Tool calls, whether or not they ran', format: formatCount, of: (m) => m.calls },
   wait: {
@@ -35,28 +32,28 @@ export const MEASURES = {
     meaning: 'Calls about which a person was asked',
     format: formatCount,
     where: PROMPTED,
-    of: (m) => unlessUntold(m.prompts, m),
+    of: (m) => toldCount(m.prompts, m),
   },
   prompt_rate: {
     label: 'Prompt rate',
     meaning: 'Of the calls whose decider is known, those about which a person was asked',
     format: formatRate,
     where: PROMPTED,
-    of: (m) => m.prompt_rate,
+    of: (m) => toldRate(m.prompt_rate, m),
   },
   approval_rate: {
     label: 'Approved',
     meaning: 'Of the prompts that were answered, those that were accepted',
     format: formatRate,
     where: { ...PROMPTED, decision: 'accept' },
-    of: (m) => m.approval_rate,
+    of: (m) => toldRate(m.approval_rate, m),
   },
   blocked_rate: {
     label: 'Block rate',
     meaning: 'Of the calls whose decider is known, those that the classifier, a hook or config rejected',
     format: formatRate,
     where: BLOCKED,
-    of: (m) => m.blocked_rate,
+    of: (m) => toldRate(m.blocked_rate, m),
   },
   failure_rate: {
     label: 'Failure rate',
@@ -70,7 +67,7 @@ export const MEASURES = {
     meaning: 'Calls that the classifier, a hook or config accepted',
     format: formatCount,
     where: UNASKED,
-    of: (m) => unlessUntold(m.ran_unasked, m),
+    of: (m) => toldCount(m.ran_unasked, m),
   },
   rejected: {
     label: 'Refused',
