@@ -33,6 +33,12 @@ export function selectionQuery({ from, to, tz, missing, filter = [] }: Selection
   return { ...Object.fromEntries(filters), from, to, tz, missing };
 }
 
+/** The `SelectionFlags` that were given, and those in `names`, as the words of a command. */
+export const wordsFor = (flags: object, names: readonly string[] = []): string[] =>
+  ['from', 'to', 'tz', 'filter', 'missing', ...names].flatMap((name) =>
+    [flags[name as never] ?? []].flat().flatMap((value) => [`--${name}`, value]),
+  );
+
 export const searchOf = (query: Query) =>
   new URLSearchParams(
     Object.entries(query).flatMap(([name, values]) =>

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { ask, askJson, type SelectionFlags, selectionFlags, selectionQuery } from './ask.ts';
+import { ask, askJson, type SelectionFlags, selectionFlags, selectionQuery, wordsFor } from './ask.ts';
 import { command, formatOption, READ_OPTIONS } from './command.ts';
 import { printable } from './terminal.ts';
 
@@ -11,7 +11,8 @@ interface QuestionCommand<Answer> {
   readonly flags?: readonly Option[];
   /** How many rows a table has, unless `--limit` says. */
   readonly rows?: number;
-  text(answer: Answer): string;
+  /** `same` are the words by which another command asks about the same calls. */
+  text(answer: Answer, same: readonly string[]): string;
 }
 
 /** A command that shows one route's answer: as text, or as JSON or CSV. */
@@ -37,7 +38,7 @@ export function questionCommand<Answer extends { rows: unknown[]; warnings: stri
       const query = { ...selectionQuery(given), ...Object.fromEntries(parameters) };
       if (format !== 'table') return console.log((await ask(config, `/${name}`, { ...query, format })).trimEnd());
       const answer = await askJson<Answer>(config, `/${name}`, { ...query, limit: query.limit ?? rows?.toString() });
-      console.log(text(answer));
+      console.log(text(answer, wordsFor(given, ['url', 'db', 'config'])));
       if (!query.limit && answer.rows.length === rows)
         console.error(`These are the first ${rows} rows; --limit shows more.`);
       for (const warning of answer.warnings) console.error(printable(warning));

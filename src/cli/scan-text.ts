@@ -8,7 +8,7 @@ import type { Stats } from '../insights/stats.ts';
 import type { usage } from '../insights/usage.ts';
 import { BASH } from '../shell/shell-tools.ts';
 import { isThin } from './advice/advice-text.ts';
-import { bar, cut, printable, sections } from './terminal.ts';
+import { bar, commandOf, cut, printable, sections } from './terminal.ts';
 
 /** The answers of the routes, which is also what `scan --json` prints. */
 export interface Scan extends Pick<Stats, 'total' | 'rows'> {
@@ -51,8 +51,6 @@ export function scanText(scan: Scan, { paths, selection, flags }: Given): string
 }
 
 const next = (what: string, command: string) => `→ ${what}: ${command}`;
-const quoted = (word: string) => (/^[\w./:=@+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-const commandOf = (...words: string[]) => printable(['toolscope', ...words].map(quoted).join(' '));
 
 function timeLost({ total, transcripts }: Scan): (string | false)[] {
   const { calls, prompts, prompt_unknown, prompt_wait_ms, lost_ms, away_prompts } = total;

@@ -65,3 +65,7 @@ export async function agrees(): Promise<boolean> {
   if (!process.stdin.isTTY) process.stdout.write('\n');
   return /^y(es)?$/i.test(value.trim());
 }
+
+const quoted = (word: string) => (/^[\w./:=@+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+/** A command of ours, as it can be pasted into a shell. */
+export const commandOf = (...words: string[]) => printable(['toolscope', ...words].map(quoted).join(' '));

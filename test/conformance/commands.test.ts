@@ -125,7 +125,7 @@ test('failures by cause, with remedies, and no output is stored', async () => {
     expect.stringMatching(
       /broken environment.*\ncommand_not_found +python +1 +50 ms.*failed check.*`python3` then works/s,
     ),
-    expect.stringMatching(/\npublishes +2 +0 +2 +2 +0 /),
+    expect.stringMatching(/\npublishes +2 +0 +2 +2 +0 .*: toolscope calls --url http:\S+ --filter risk=\w+\n$/s),
     expect.stringMatching(/git push\n.*git push --force\n$/),
     expect.stringContaining('No requests'),
   ]);

@@ -4,13 +4,13 @@ import { toldCount } from '../../insights/rows/as-told.ts';
 import { formatCount, formatDuration } from '../../insights/rows/in-words.ts';
 import { RISKS } from '../../shell/programs/entry.ts';
 import { questionCommand } from '../question-command.ts';
-import { sections } from '../terminal.ts';
+import { commandOf, sections } from '../terminal.ts';
 
 export const risks = questionCommand<Risks>({
   name: 'risks',
   summary: 'Show the risky calls that ran unasked, were approved in haste, or were refused',
   flags: [new Option('--quick-ms <ms>', 'An approval within this was too quick to have been read (default: 2000)')],
-  text({ rows, total, quick_ms }) {
+  text({ rows, total, quick_ms }, same) {
     const [first] = rows;
     if (!first) return 'No call is known to have a risk.';
     const cells = (row: Risks['total']) =>
@@ -23,6 +23,6 @@ export const risks = questionCommand<Risks>({
       titles: ['risk', '>calls', '>ran unasked', '>approved', `>within ${formatDuration(quick_ms)}`, '>refused', ''],
       rows: [...rows.map((row) => [row.risk, ...cells(row), RISKS[row.risk]]), ['any', ...cells(total)]],
     });
-    return `${table}\n\nList the calls: toolscope calls --filter risk=${first.risk}`;
+    return `${table}\n\nList the calls: ${commandOf('calls', ...same, '--filter', `risk=${first.risk}`)}`;
   },
 });

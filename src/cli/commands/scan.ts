@@ -10,7 +10,15 @@ import type { FoundFiles } from '../../ingest/files/find-files.ts';
 import type { Stats } from '../../insights/stats.ts';
 import { adviceText } from '../advice/advice-text.ts';
 import { type ApplyFlags, applyFlags } from '../advice/apply-flags.ts';
-import { askJson, type Query, type SelectionFlags, searchOf, selectionFlags, selectionQuery } from '../ask.ts';
+import {
+  askJson,
+  type Query,
+  type SelectionFlags,
+  searchOf,
+  selectionFlags,
+  selectionQuery,
+  wordsFor,
+} from '../ask.ts';
 import { command } from '../command.ts';
 import { needsTokens, newToken } from '../own-token.ts';
 import { noTranscripts, skippedInWords, watchReading } from '../reading-files.ts';
@@ -109,12 +117,11 @@ async function ask(config: Config, query: Query, personal: boolean): Promise<Omi
   };
 }
 
-function givenIn({ from, to, tz, filter = [], missing = [], personal }: Flags, paths: readonly string[]): Given {
-  const selection = Object.entries({ from, to, tz, filter, missing }).flatMap(([name, values = []]) =>
-    [values].flat().flatMap((value) => [`--${name}`, value]),
-  );
-  return { paths, selection, flags: personal ? [] : ['--no-personal'] };
-}
+const givenIn = (flags: Flags, paths: readonly string[]): Given => ({
+  paths,
+  selection: wordsFor(flags),
+  flags: flags.personal ? [] : ['--no-personal'],
+});
 
 async function showDashboard(own: Config, query: Query): Promise<void> {
   const [{ startService }, { default: open }] = await Promise.all([

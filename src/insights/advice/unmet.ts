@@ -14,7 +14,7 @@ export const BARRIERS = {
   read_only: 'It needs no rule, so an ask rule or a hook made it prompt',
   accept_edits: 'The mode accepts it, so an ask rule or a hook made it prompt',
   hook_asked: 'A hook made it prompt',
-  fenced_option: 'It names a secret, or has an option that can destroy work or run other code',
+  fenced_option: 'It names a secret or another host, or has an option that can destroy work or run other code',
   unasking_mode: 'The mode does not ask, so an ask rule or a hook made it prompt',
 } as const;
 
