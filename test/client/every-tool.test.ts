@@ -37,6 +37,6 @@ test('with advice for every tool adopted, exactly the predicted prompts are gone
   expect(new Set(predicted.map(({ tool }) => tool.replace(/__.*/, '')))).toEqual(
     new Set(['Bash', 'Edit', 'Read', 'mcp']),
   );
-  expect(predicted).toHaveLength(10);
+  expect(predicted).toHaveLength(11);
   expect(predicted.filter(({ answer }) => answer === 'no')).toEqual([]);
 });

@@ -78,12 +78,14 @@ test.each(['git commit -m "fix(cart): a, b"', 'pytest  -k  cart', "pytest 'test_
 test.each([
   ['get_issue', undefined],
   ['searchCode', undefined],
+  ['query-docs', undefined],
+  ['add_comment', undefined],
   ['query', 'execution'],
   ['get_secret', 'secrets'],
   ['read_file', 'secrets'],
-  ['terminate_instance', 'unknown'],
-  ['create_refund', 'unknown'],
-  ['find_and_replace', 'unknown'],
+  ['terminate_instance', 'deletion'],
+  ['create_refund', 'publishing'],
+  ['find_and_replace', 'deletion'],
 ])('the MCP tool %s is withheld for %s', (name, danger) => {
   const [need] = readCall({ tool: `mcp__search__${name}` }).needs;
   expect(rulesFor(need).rules).toMatchObject([{ danger }]);

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { holdsSecrets } from '../../shell/meaning/risky-paths.ts';
 import { BASH, POWERSHELL } from '../../shell/shell-tools.ts';
+import { wordsOf } from '../../shell/words-of.ts';
 import { parseRule } from '../rules/rule.ts';
 import { RuleList } from '../rules/rule-list.ts';
 import { guessed } from '../tools/files.ts';
@@ -31,14 +32,22 @@ export const ACCEPT_EDITS: PossibleRule = {
 /** Whoever asks can read what is sent to these, or they lie inside the network. */
 const OPEN_HOST =
   /^[^.]*$|(?:^|\.)(?:localhost|local|internal|webhook\.site|requestbin\.\w+|pipedream\.net|pastebin\.com|ngrok[\w-]*\.\w+|nip\.io)$/;
-/** A rule for an MCP tool admits any input, so the tool's name must say that it only looks things up. */
+const anyOf = (words: string) => new RegExp(`_(?:${[...wordsOf(words)].join('|')})s?_`);
+/** A rule for an MCP tool admits any input, and only its name says what it does. */
 const TOOL_DANGERS: readonly [Withheld, RegExp][] = [
-  ['execution', /_(?:exec|execute|eval|evaluate|run|shell|bash|command|sql|query)_/],
-  ['deletion', /_(?:delete|remove|drop|destroy|purge|truncate|reset|write|edit|move)_/],
-  ['publishing', /_(?:publish|deploy|release|push|merge|send|post|upload|pay|transfer)_/],
-  ['network', /_(?:fetch|navigate|http|curl|url)_/],
-  ['secrets', /_(?:secret|credential|password|token|key|env|environment|variable|file)s?_/],
-  ['unknown', /^(?!.*_(?:get|list|search|find|read|view|show|describe|lookup|resolve)_)|_(?:and|or)_/],
+  ['execution', anyOf('exec execute eval evaluate run invoke trigger shell bash command script sql query(?!_docs)')],
+  [
+    'deletion',
+    anyOf(`delete remove drop destroy purge prune truncate wipe clear reset write overwrite edit replace move rollback
+      restore terminate kill stop restart reboot shutdown drain scale cancel revoke disable uninstall`),
+  ],
+  [
+    'publishing',
+    anyOf(`publish deploy release apply push merge approve send post reply forward share invite grant upload pay payment
+      payout charge refund transfer purchase buy order`),
+  ],
+  ['network', anyOf('fetch navigate http curl url')],
+  ['secrets', anyOf('secret credential password token key env environment variable file')],
 ];
 
 export interface RulesFor {
