@@ -89,6 +89,19 @@ test('what the telemetry does not say is unknown, never 0', async () => {
   expect(text).toMatch(/## Gaps in the data[\s\S]*CLAUDE_CODE_ENHANCED_TELEMETRY_BETA=1/);
 });
 
+test('where only refusals say who decided, no block rate is claimed', async () => {
+  const service = await serve();
+  const refusal = { decision: 'reject', source: 'config' };
+  await service.send(
+    logs(
+      Array.from({ length: 100 }, (_, n) => (n < 40 ? event('tool_decision', n, refusal) : event('tool_result', n))),
+    ),
+  );
+  const text = await textOf(service, 'format=markdown');
+  expect(text).toContain('Bash calls: 100 · Bash blocked: – ·');
+  expect(text).not.toContain('were blocked (100%)');
+});
+
 test('an empty store, and ranges of any size, give a report in every format', async () => {
   const service = await serve();
   const ranges = [

@@ -14,6 +14,7 @@ const WITHOUT_TEXT = new Set(
     '/alerts',
     '/status',
     '/access',
+    '/contents',
   ].map((path) => API_PREFIX + path),
 );
 

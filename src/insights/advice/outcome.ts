@@ -10,6 +10,7 @@ import { Figure, limit, PERIOD, Text, Time, Warnings } from '../asking/schemas.t
 import { where } from '../asking/selection.ts';
 import { isoTime, localTime, periodOf, readTime } from '../asking/time-range.ts';
 import type { Measures } from '../rows/call-measures.ts';
+import { counted } from '../rows/in-words.ts';
 import { changesUnder } from './change-of.ts';
 import { addExample, describe, eachCall, localCalls } from './history.ts';
 import { replayChanges } from './replay.ts';
@@ -82,6 +83,8 @@ export async function outcomeOf(
   };
   if (was.calls === 0) warnings.push('No calls came before the adoption, so nothing is predicted.');
   if (is.calls === 0) warnings.push('No calls have come since the adoption.');
+  const untold = was.prompt_unknown + is.prompt_unknown;
+  if (untold > 0) warnings.push(`The rates leave out ${counted(untold, 'call')} for which nothing says who decided.`);
   const lost = was.lost_ms === null ? null : was.lost_ms - removed.lost_ms + (added.estimated_lost_ms ?? 0);
   return {
     adopted: localTime(adopted, zone),

@@ -133,7 +133,7 @@ export function proposedRow({ rule, groups, counts, removes, addedPrompts }: Cho
     unseen > 0 &&
       `It may have let ${counted(unseen, 'rejected call')} run: the client does not say which host was refused.`,
     rule.fences.length > 0 && 'Add it only with its ask rules, which `toolscope advice --format settings` prints.',
-    addedPrompts > 0 && `They would have stopped ${counted(addedPrompts, 'call')} that ran unasked.`,
+    addedPrompts > 0 && `Its ask rules would have stopped ${counted(addedPrompts, 'call')} that ran unasked.`,
     prompts === 0 && 'It ends prompts only together with a rule below it.',
     'In auto mode, it skips the classifier.',
   ];

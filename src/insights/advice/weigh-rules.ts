@@ -11,8 +11,8 @@ export const SHORTFALLS = {
   rejected: 'It covers a call that was rejected',
   covers_risk: 'It covers a file of secrets or a risky command, which no fence names',
   adds_prompts: 'Its fences would add more prompts than it ends',
-  too_few_prompts: 'People have answered fewer such prompts than min_prompts',
-  rejection_rate: 'Its rejection rate may be above max_rejection_rate',
+  too_few_prompts: 'People have answered too few such prompts (min_prompts)',
+  rejection_rate: 'Its rejection rate may be too high (max_rejection_rate)',
   narrower_rule: 'A narrower rule leaves out what was rejected',
 } as const;
 

@@ -7,7 +7,7 @@ export const toldCount = (count: number | null, { prompt_unknown }: Decided): nu
   count === 0 && prompt_unknown > 0 ? null : count;
 
 /**
- * A rate by who decided, for a screen. It is unknown where most calls do not tell, since those that do are no fair
+ * A rate by who decided, for a screen or a report. It is unknown where most calls do not tell, since those that do are no fair
  * sample: an old client's transcript names only who refused.
  */
 export const toldRate = (rate: number | null, { calls, prompt_unknown }: Decided): number | null =>

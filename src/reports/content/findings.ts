@@ -1,6 +1,7 @@
 import { ratio } from '../../calls/measures.ts';
 import { MIN_SAMPLE, RATE_SAMPLES } from '../../insights/comparing/chance.ts';
 import { type Finding, prioritiesIn } from '../../insights/priorities/priorities.ts';
+import { toldRate } from '../../insights/rows/as-told.ts';
 import { counted, formatCount, formatDuration, formatRate, quoted } from '../../insights/rows/in-words.ts';
 import { rateChanges } from './rate-changes.ts';
 import type { ClassRow, Compared, Figures, Report } from './report.ts';
@@ -82,7 +83,8 @@ const firstSeen: Finder = ({ new_classes, total: { calls } }) => {
 const worst =
   (code: string, rate: 'blocked_rate' | 'failure_rate', what: string, least: number, action: string): Finder =>
   ({ classes }) => {
-    const isCommon = (row: ClassRow) => RATE_SAMPLES[rate](row) >= MIN_SAMPLE && (row[rate] ?? 0) >= least;
+    const rateOf = (row: ClassRow) => (rate === 'blocked_rate' ? toldRate(row[rate], row) : row[rate]) ?? 0;
+    const isCommon = (row: ClassRow) => RATE_SAMPLES[rate](row) >= MIN_SAMPLE && rateOf(row) >= least;
     const countOf = (row: ClassRow) => (rate === 'blocked_rate' ? row.blocked : row.failed);
     const [row] = largest(classes.filter(isCommon), countOf);
     if (!row) return;

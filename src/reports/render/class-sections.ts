@@ -1,16 +1,18 @@
 import { RATE_SAMPLES } from '../../insights/comparing/chance.ts';
+import { toldRate } from '../../insights/rows/as-told.ts';
 import { counted, formatCount, formatRate, named, quoted } from '../../insights/rows/in-words.ts';
 import { largest } from '../content/findings.ts';
-import type { ClassRow, Report } from '../content/report.ts';
+import type { ClassRow, Compared, Report } from '../content/report.ts';
 import { type Block, type Cell, cells, table, text } from './blocks.ts';
 
 const CLASS_ROWS = 10;
 const ROWS = 5;
 
 function rateCell({ changes }: Report, row: ClassRow, rate: Report['changes'][0]['rate']): Cell {
-  const before = row.previous?.[rate] ?? null;
+  const told = (of: Compared) => (rate === 'failure_rate' ? of[rate] : toldRate(of[rate], of));
+  const before = row.previous ? told(row.previous) : null;
   return {
-    text: formatRate(row[rate]),
+    text: formatRate(told(row)),
     note: before === null ? undefined : `was ${formatRate(before)}`,
     trend: changes.find((each) => each.bash_command_class === row.bash_command_class && each.rate === rate)?.trend,
   };

@@ -1,3 +1,4 @@
+import { toldRate } from '../../insights/rows/as-told.ts';
 import { counted, formatCount, formatDuration, formatRate, named, quoted } from '../../insights/rows/in-words.ts';
 import { headlineOf } from '../content/findings.ts';
 import type { Compared, Report } from '../content/report.ts';
@@ -34,7 +35,7 @@ function periodInWords({ from, to }: Pick<Report, 'from' | 'to'>): string {
 const TILES: readonly [string, 'total' | 'all_tools', (figures: Compared) => string][] = [
   ['Time lost, all tools', 'all_tools', (figures) => formatDuration(figures.lost_ms)],
   ['Bash calls', 'total', ({ calls }) => formatCount(calls)],
-  ['Bash blocked', 'total', ({ blocked_rate }) => formatRate(blocked_rate)],
+  ['Bash blocked', 'total', (figures) => formatRate(toldRate(figures.blocked_rate, figures))],
   ['Bash failed', 'total', ({ failure_rate }) => formatRate(failure_rate)],
 ];
 

@@ -1,3 +1,4 @@
+import { toldRate } from '../../insights/rows/as-told.ts';
 import {
   counted,
   formatChange,
@@ -64,7 +65,7 @@ function subagents({ agents }: Report): Block[] {
   const rows = agents.map((row) => ({
     name: row.agent ?? 'unknown',
     size: row.calls,
-    cells: cells(formatCount(row.calls), formatRate(row.prompt_rate), formatRate(row.failure_rate)),
+    cells: cells(formatCount(row.calls), formatRate(toldRate(row.prompt_rate, row)), formatRate(row.failure_rate)),
   }));
   return table(['Agent', 'Calls', 'Prompted', 'Failed'], rows);
 }
