@@ -10,6 +10,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { loadConfig } from '../../src/config/load-config.ts';
 import { planForgetting } from '../../src/service/forget-person.ts';
 import { withReader, withWriter } from '../../src/service/open-configured.ts';
+import { textKey } from '../../src/store/sqlite/format/text-key.ts';
 import { DAY, HOUR } from '../../src/store/tallies/time-buckets.ts';
 import { CLI, spawnService, toolscope } from '../support/command-line.ts';
 import { log, logs, START, tool, traces } from '../support/records.ts';
@@ -152,6 +153,22 @@ test('a person leaves no copy in a database that is too large to be written anew
   await (await planForgetting(config, ['ann@example.com'])).carryOut();
   expect(fileText(service.store.db).match(/ann@example|-of-ann/g)).toBeNull();
   expect((await service.get('/stats?group_by=user')).rows).toMatchObject([{ user: 'bob@example.com', calls: 100 }]);
+});
+
+test("the hash of a person's command has left the blocks of every day when forget ends", async () => {
+  const service = await serve();
+  const own = { 'user.email': 'ann@example.com', full_command: 'git push branch-of-ann' };
+  await service.send(traces(Array.from({ length: 1500 }, (_, n) => tool(n, { ...own, at: START - n * DAY }))));
+  await service.close();
+  const hash = Buffer.from(Float64Array.of(textKey(own.full_command, null, null)).buffer).toString('latin1');
+  const hasHash = () => fileText(service.store.db).includes(hash);
+  expect(hasHash()).toBe(true);
+  const config = loadConfig(service.store, {});
+  const { erasure } = await planForgetting(config, ['ann@example.com']);
+  await withWriter(config, async (store) => {
+    await store.forget(erasure);
+    expect(hasHash()).toBe(false);
+  });
 });
 
 test.skipIf(process.platform === 'win32')(

@@ -10,6 +10,7 @@ import type { Connection } from '../connection.ts';
 import type { Lookups } from '../format/lookup-table.ts';
 import { readChunk } from '../writing/archive.ts';
 import { Derivation, derive } from '../writing/derivation.ts';
+import { staleDays, summarise } from '../writing/summarise.ts';
 import type { Transactions } from '../writing/transactions.ts';
 import { personScope } from '../writing/usage-writer.ts';
 import { type ChunkInfo, chunksIn, editChunk } from './edit-archive.ts';
@@ -46,6 +47,8 @@ export async function forget(transactions: Transactions, erasure: Erasure): Prom
     )
     .all(JSON.stringify([...origins]), users);
   await blankOrigins(connection, transactions, new Set(unused.map(({ id }) => id)), erasure.users);
+  // Until they are made again, blocks keep the times of the removed rows and the hashes of their texts.
+  await transactions.inTurns(staleDays(connection), (day, lookups) => summarise(connection, lookups, day));
   await eraseFreeSpace(transactions);
 }
 
