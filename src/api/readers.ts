@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { Problem } from '../runtime/problem.ts';
 import { Threads } from '../runtime/thread.ts';
-import { tooSlow } from '../store/deadline.ts';
+import { steadyNow, tooSlow } from '../store/deadline.ts';
 import type { StoreAddress } from '../store/open-store.ts';
 import type { Answerer, Ask } from './answer.ts';
 import { JUDGING_PATHS, QUICK_PATHS } from './questions.ts';
@@ -27,7 +27,7 @@ export function startReaders(workerData: StoreAddress, timeoutMs: number) {
   const running = new Map<Int32Array, Promise<unknown>>();
 
   async function run(ask: Ask, unwanted: Int32Array) {
-    const deadline = Date.now() + timeoutMs;
+    const deadline = steadyNow() + timeoutMs;
     if (QUICK_PATHS.has(ask.path)) {
       Atomics.add(inLine, 0, 1);
       const reply = await quick

@@ -105,7 +105,7 @@ export interface StoreReader {
   sql(statement: string, limit: number): Promise<{ columns: string[]; rows: unknown[][] }>;
   /** Copies the store to a new file while it is in use. */
   backup(file: string): Promise<void>;
-  /** Reads fail once `Date.now()` passes `time`, or `shouldStop` says so. */
+  /** Reads fail once `steadyNow()` passes `time`, or `shouldStop` says so. */
   setDeadline(time: number, shouldStop?: () => boolean): void;
   close(): Promise<void>;
 }

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { type Ask, answer } from '../../src/api/answer.ts';
 import { buildApp } from '../../src/api/build-app.ts';
 import { addQuestionRoutes } from '../../src/api/question-routes.ts';
@@ -52,6 +52,15 @@ test('the headline does not queue behind slow questions, and a cancelled one lea
   await readers.close();
   expect(done).toHaveLength(9);
   expect(done.indexOf('/bash/classes')).toBeLessThan(7);
+});
+
+test('a jump of the clock does not use up the time of a question', async () => {
+  const readers = startReaders(address(), 120_000);
+  onTestFinished(() => readers.close());
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(0);
+  const reply = readers.answer(ask('/advice'));
+  clock.mockRestore();
+  await expect(reply).resolves.toBeDefined();
 });
 
 test('a filter takes 500 long values, and a longer address is told why not', async () => {

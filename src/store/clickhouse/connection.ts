@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type ClickHouseClient, ClickHouseLogLevel, type ClickHouseSettings, createClient } from '@clickhouse/client';
 import { sql } from 'kysely';
 import { Problem } from '../../runtime/problem.ts';
-import { Deadline, tooSlow } from '../deadline.ts';
+import { Deadline, steadyNow, tooSlow } from '../deadline.ts';
 import { type ClickHouseAddress, readAddress } from './address.ts';
 import { compile, type Sql } from './compile.ts';
 import { explain } from './explain.ts';
@@ -136,7 +136,7 @@ export class Connection {
 
   async run(statement: Sql, settings: ClickHouseSettings = {}, body?: Buffer): Promise<Buffer> {
     this.deadline.check();
-    const left = Math.ceil(this.deadline.time - Date.now());
+    const left = Math.ceil(this.deadline.time - steadyNow());
     const abort = new AbortController();
     const stop = () => abort.abort();
     const timer = setTimeout(stop, Math.min(left, this.#timeoutMs));

@@ -1,4 +1,5 @@
 import { Problem } from '../../../runtime/problem.ts';
+import { steadyNow } from '../../deadline.ts';
 import type { Connection } from '../connection.ts';
 import { readState } from '../state.ts';
 import { rollUp } from './rollups.ts';
@@ -31,7 +32,7 @@ export class Roller {
   async close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#timer);
-    this.#connection.deadline.time = Date.now() + CLOSING_MS;
+    this.#connection.deadline.time = steadyNow() + CLOSING_MS;
     if (this.#isWanted) await this.#rollUp(Number.POSITIVE_INFINITY);
     await this.#connection.close();
   }
