@@ -114,6 +114,17 @@ test.for([0, 1, 2])('a truncated chunk costs only its own records, and is named 
   expect(await codesOf(service)).toContain('archive_damaged');
 });
 
+test('a truncated block is made again from its rows, and stops no writer', async () => {
+  const first = await serve();
+  await first.send(traces([tool(1), tool(2, { at: START - HOUR })]));
+  await first.close();
+  opened(first.store.db).exec(`UPDATE blocks SET body = substr(body, 1, 20);
+    INSERT INTO stale_hours VALUES ('calls', ${Math.floor(START / HOUR)})`);
+  await withWriter(loadConfig(first.store, {}), async () => {});
+  const service = await serve({}, { store: first.store });
+  expect((await service.get('/stats?group_by=user')).total.calls).toBe(2);
+});
+
 test('small exports that are joined in the archive all stay', async () => {
   const service = await serve();
   const counts = [3, 400, 1, 400, 400, 2, 400, 400, 400, 5];

@@ -34,8 +34,8 @@ export function staleDays(connection: Connection): StaleDay[] {
 /** Makes a day's blocks again, with the rows of those hours; and the rollups that hold it, once none of their hours is stale. */
 export function summarise(connection: Connection, lookups: Lookups, { facts, day, hours }: StaleDay): void {
   const names = columnsOf(facts, facts === 'calls');
-  const batches = new FactRows(connection, facts, names).fromBlocks({ from: day * DAY, to: (day + 1) * DAY }, hours);
-  const blocks = dealt(joined(batches, names.length), lookups.columns.originOrder());
+  const rows = rowsOfDay(new FactRows(connection, facts, names), day, hours, names.length);
+  const blocks = dealt(rows, lookups.columns.originOrder());
   connection.prepare('DELETE FROM blocks WHERE facts = ? AND hour BETWEEN ? AND ?').run(facts, day * 24, day * 24 + 23);
   for (const [index, block] of blocks.entries()) {
     const hour = day * 24 + index;
@@ -71,6 +71,17 @@ function rollUp(connection: Connection, lookups: Lookups, day: number, days: num
   const rollup = encodeRollup(groups, ROLLUP_DIMENSIONS);
   connection.change((db) => db.insertInto('rollups').values({ day, days, ...rollup }));
   return true;
+}
+
+function rowsOfDay(rows: FactRows, day: number, stale: readonly number[], width: number): Columns {
+  const range = { from: day * DAY, to: (day + 1) * DAY };
+  try {
+    return joined(rows.fromBlocks(range, stale), width);
+  } catch (error) {
+    // A block that is cut off would otherwise stop every writer, that of `rebuild` too.
+    if (!(error instanceof RangeError)) throw error;
+    return joined(rows.fromTable({ ...range, filters: [] }), width);
+  }
 }
 
 function joined(batches: Iterable<Columns>, width: number): Columns {
