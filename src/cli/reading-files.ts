@@ -1,5 +1,5 @@
 import type { FoundFiles } from '../ingest/files/find-files.ts';
-import type { SkippedLines } from '../ingest/files/transcript-pieces.ts';
+import type { SkippedLines } from '../ingest/files/read-transcripts.ts';
 import { counted } from '../insights/rows/in-words.ts';
 import { bar, printable, progress } from './terminal.ts';
 

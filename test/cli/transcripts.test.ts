@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { LONGEST_ROW_BYTES } from '../../src/ingest/files/transcript-pieces.ts';
+import { LONGEST_ROW_BYTES } from '../../src/ingest/files/read-transcripts.ts';
 import { toolscope } from '../support/command-line.ts';
 import { recordingFile } from '../support/recordings.ts';
 import { tool, traces } from '../support/records.ts';

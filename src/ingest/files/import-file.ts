@@ -8,8 +8,7 @@ import { FOREIGN_COUNTER } from '../counters.ts';
 import { type PreparedExport, prepareExport } from '../prepare-export.ts';
 import type { FilePiece } from './file-piece.ts';
 import { readExportFile } from './read-export-file.ts';
-import { readTranscripts } from './read-transcripts.ts';
-import type { SkippedLines } from './transcript-pieces.ts';
+import { readTranscripts, type SkippedLines } from './read-transcripts.ts';
 
 /** Requests of this many bytes are written at once, so that small ones share a commit. */
 const AHEAD_BYTES = 8 * 1024 * 1024;
@@ -33,14 +32,14 @@ export const importFile = (store: Destination, privacy: Privacy, file: string, l
 export async function importTranscripts(
   store: Destination,
   privacy: Privacy,
-  transcripts: { files: readonly string[]; user?: string | undefined },
+  { files, user }: { files: readonly string[]; user?: string | undefined },
   listeners: Listeners,
 ) {
   const skipped: SkippedLines = { broken: 0, unknown: 0, too_long: 0 };
   const { records } = await importPieces(
     store,
     privacy,
-    readTranscripts(transcripts, skipped, listeners.onRead),
+    readTranscripts(files, user, skipped, listeners.onRead),
     listeners,
   );
   return { records, skipped };
