@@ -53,9 +53,11 @@ export const FIRST_COUNT_NAMES = Object.keys(FIRST_COUNTS) as (keyof typeof FIRS
 export const LATER_COUNT_NAMES = Object.keys(LATER_COUNTS) as (keyof typeof LATER_COUNTS)[];
 if (COUNT_NAMES.length > 31) throw new Error('countBits has room for 31 counts');
 
+const RULES: readonly CountRules[string][] = Object.values(COUNTS);
+
 /** One bit for each of `COUNT_NAMES` that a call counts in. */
 export function countBits(call: Traits): number {
-  return COUNT_NAMES.reduce((bits, name, index) => (COUNTS[name](call) ? bits | (1 << index) : bits), 0);
+  return RULES.reduce((bits, counts, index) => (counts(call) ? bits | (1 << index) : bits), 0);
 }
 
 /** `prompt_wait_ms` is `wait_ms` over prompts only. */

@@ -3,7 +3,8 @@ import { names } from '../../permissions/rules/rule-list.ts';
 import type { AlikeCalls } from '../../store/alike-calls.ts';
 
 /** With more rules than this, trying each costs more than reading the call. */
-const MOST_TRIED = 300;
+const MOST_TRIED = 2000;
+const MOST_WORDS = 8;
 
 /**
  * Whether any of some rules could match a call, told without reading it: a match has every literal word of the pattern
@@ -13,7 +14,8 @@ export function mayMatch(rules: readonly Rule[]): (calls: AlikeCalls) => boolean
   if (rules.length > MOST_TRIED) return () => true;
   const wholeTools = rules.filter(({ pattern }) => !pattern).map(({ tool }) => tool);
   const patterns = rules.filter(({ pattern }) => pattern);
-  const [ofBash, ofOthers] = [wordTest(patterns), wordTest(patterns.filter(({ tool }) => tool !== 'Bash'))];
+  const testOf = (some: readonly Rule[]) => wordTest(some.map(({ text }) => wordsIn(text)));
+  const [ofBash, ofOthers] = [testOf(patterns), testOf(patterns.filter(({ tool }) => tool !== 'Bash'))];
   return ({ traits: { tool_name }, command, subject, cwd }) => {
     const tool = tool_name === 'Task' ? 'Agent' : (tool_name ?? '');
     if (wholeTools.some((name) => name === 'Read' || names(name, tool))) return true;
@@ -26,16 +28,13 @@ export function mayMatch(rules: readonly Rule[]): (calls: AlikeCalls) => boolean
   };
 }
 
-/** Whether a text has all the words of any rule. Rules that begin alike are ruled out together. */
-function wordTest(rules: readonly Rule[]): (text: string) => boolean {
+/** Whether a text has all the words of any list. Lists that begin alike are ruled out together. */
+function wordTest(lists: readonly string[][]): (text: string) => boolean {
+  if (lists.some((words) => words.length === 0)) return () => true;
   const byFirst = new Map<string, string[][]>();
-  for (const [first = '', ...rest] of rules.map(({ text }) => wordsIn(text)))
-    byFirst.get(first)?.push(rest) ?? byFirst.set(first, [rest]);
-  const groups = [...byFirst];
-  return (text) =>
-    groups.some(
-      ([first, rests]) => text.includes(first) && rests.some((rest) => rest.every((word) => text.includes(word))),
-    );
+  for (const [first = '', ...rest] of lists) byFirst.get(first)?.push(rest) ?? byFirst.set(first, [rest]);
+  const groups = [...byFirst].map(([first, rests]) => [first, wordTest(rests)] as const);
+  return (text) => groups.some(([first, hasRest]) => text.includes(first) && hasRest(text));
 }
 
 const wordsIn = (rule: string): string[] =>
@@ -44,4 +43,5 @@ const wordsIn = (rule: string): string[] =>
     .toLowerCase()
     .replace(/^domain:|\[.*\]/g, ' ')
     .split(/[^\w-]+/)
-    .filter(Boolean);
+    .filter(Boolean)
+    .slice(0, MOST_WORDS);

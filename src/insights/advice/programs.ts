@@ -1,9 +1,8 @@
 import Type from 'typebox';
 import { CALL_DIMENSIONS } from '../../calls/dimensions.ts';
-import { countBits, ratio } from '../../calls/measures.ts';
+import { ratio } from '../../calls/measures.ts';
 import { classifyProgram } from '../../shell/classify.ts';
 import { programsIn } from '../../shell/programs-in.ts';
-import type { AlikeCalls } from '../../store/alike-calls.ts';
 import { Tally } from '../../store/tallies/tally.ts';
 import { retentionWarnings } from '../asking/grouping.ts';
 import { question } from '../asking/question.ts';
@@ -57,8 +56,7 @@ export const bashPrograms = question({
       for (const alike of batch) {
         const command = alike.command as string;
         if (command !== read.command) read = { command, ...programsIn(command) };
-        const bits = countBits(alike.traits);
-        addTo(withText, bits, alike);
+        withText.addAlike(alike);
         const { bash_command_class } = alike.traits;
         for (const program of query.count === 'every' && read.main ? read.every : [read.main]) {
           const key = `${bash_command_class} ${program ?? ''}`;
@@ -67,7 +65,7 @@ export const bashPrograms = question({
           const group = groups.get(key);
           if (!group) leftOut += alike.calls;
           else {
-            addTo(group.tally, bits, alike);
+            group.tally.addAlike(alike);
             addExample(group.examples, command);
           }
         }
@@ -92,9 +90,3 @@ export const bashPrograms = question({
     return { ...periodOf(selection, zone), command_text_share, total, rows: order(rows), warnings };
   },
 });
-
-function addTo(tally: Tally, bits: number, { durations = [] }: AlikeCalls): void {
-  const at = (index: number) => durations[index] as number;
-  for (let call = 0; call < durations.length; call += 4)
-    tally.add(bits, at(call), at(call + 1), at(call + 2), at(call + 3));
-}

@@ -48,8 +48,6 @@ interface Failed {
   readonly program: string | null;
   readonly tally: Tally;
   readonly examples: string[];
-  /** The latest calls. */
-  readonly samples: StoredCall[];
 }
 
 export const failures = question({
@@ -78,10 +76,13 @@ export const failures = question({
     );
     const rows = [];
     let lookedUp = 0;
+    const missing = ordered.some(({ program }) => program) ? await latestMissing(store, failed) : undefined;
     for (const { group, ...row } of ordered) {
       const isMissing = row.failure_cause === 'command_not_found' && lookedUp++ < MOST_REPLACEMENTS;
       const replacement =
-        isMissing && row.program ? await replacementFor(store, row.program, group.samples) : undefined;
+        isMissing && row.program
+          ? await replacementFor(store, row.program, missing?.get(row.program) ?? [])
+          : undefined;
       rows.push({ ...row, remedy: replacement ?? remedyFor(row.failure_cause, row.program), examples: group.examples });
     }
 
@@ -102,10 +103,12 @@ const failedAs = (failure_cause: string | null, program: string | null, tally = 
   program,
   tally,
   examples: [],
-  samples: [],
 });
 
-export function programOf({ command, traits: { tool_name, bash_argv0 } }: StoredCall): string | null {
+export function programOf({
+  command,
+  traits: { tool_name, bash_argv0 },
+}: Pick<StoredCall, 'command' | 'traits'>): string | null {
   const main = command && meaningOf(command, tool_name === POWERSHELL ? 'powershell' : 'bash').main;
   return main || (/^(?:unknown|other|unparsed)$/.test(bash_argv0 ?? 'unknown') ? tool_name : bash_argv0);
 }
@@ -113,7 +116,7 @@ export function programOf({ command, traits: { tool_name, bash_argv0 } }: Stored
 /** Past `MOST_ROWS`, further programs share a row for each cause. */
 async function byProgram(store: StoreReader, failed: Selection): Promise<Failed[]> {
   const groups = new Map<string, Failed>();
-  for await (const calls of store.scanCalls(failed)) {
+  for await (const calls of store.scanAlike(failed, true)) {
     for (const call of calls) {
       const { failure_cause } = call.traits;
       let program = programOf(call);
@@ -121,11 +124,23 @@ async function byProgram(store: StoreReader, failed: Selection): Promise<Failed[
       const key = `${failure_cause} ${program ?? ''}`;
       const group = groups.get(key) ?? failedAs(failure_cause, program);
       groups.set(key, group);
-      group.tally.addCall(call);
+      group.tally.addAlike(call);
       const text = call.command ?? call.subject;
       if (text) addExample(group.examples, text);
-      if (group.samples.push(call) > MOST_SAMPLES) group.samples.shift();
     }
   }
   return [...groups.values()];
+}
+
+/** The latest calls that did not find their program, by that program. */
+async function latestMissing(store: StoreReader, failed: Selection) {
+  const latest = new Map<string | null, StoredCall[]>();
+  for await (const calls of store.scanCalls(where(failed, 'failure_cause', 'command_not_found'))) {
+    for (const call of calls) {
+      const program = programOf(call);
+      if (latest.size < MOST_ROWS || latest.has(program))
+        latest.set(program, [...(latest.get(program) ?? []), call].slice(-MOST_SAMPLES));
+    }
+  }
+  return latest;
 }

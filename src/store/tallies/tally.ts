@@ -1,5 +1,6 @@
 import type { Call } from '../../calls/call.ts';
 import { type Counts, countBits } from '../../calls/measures.ts';
+import type { AlikeCalls } from '../alike-calls.ts';
 import type { CallLog } from '../call-log.ts';
 import { MOST_EXACT } from './distribution.ts';
 import { ABSENT, Sums } from './sums.ts';
@@ -24,6 +25,13 @@ export class Tally {
 
   addCall({ traits, wait_ms, execution_ms, duration_ms, lost_ms }: Call): void {
     this.add(countBits(traits), wait_ms ?? ABSENT, execution_ms ?? ABSENT, duration_ms ?? ABSENT, lost_ms ?? ABSENT);
+  }
+
+  /** They must have been read with their durations. */
+  addAlike({ traits, durations = [] }: AlikeCalls): void {
+    const [bits, at] = [countBits(traits), (index: number) => durations[index] as number];
+    for (let call = 0; call < durations.length; call += 4)
+      this.add(bits, at(call), at(call + 1), at(call + 2), at(call + 3));
   }
 
   merge(other: Tally): void {

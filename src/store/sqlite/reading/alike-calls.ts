@@ -12,7 +12,7 @@ type Growing = { -readonly [Name in keyof AlikeCalls]: AlikeCalls[Name] } & { or
 
 const BATCH = 200;
 /** Past this many, the calls are given out at the end of the day at hand. */
-const MOST_CALLS = 300_000;
+const MOST_CALLS = 200_000;
 const WAIT = FIGURES + SUMMED_FIELDS.indexOf('wait_ms');
 const LOST = FIGURES + SUMMED_FIELDS.indexOf('lost_ms');
 const WIDTH = TEXT;

@@ -70,7 +70,7 @@ export class FactScan {
 
   /** Adds each selected row of a range to its group's tally. */
   tally<T>(range: Range, groups: Groups<T>, add: (tally: T, columns: Selected['columns'], row: number) => void): void {
-    const open = [{ from: 0, to: 0, tallies: new Map<number, T>() }];
+    const open = [{ from: 0, to: 0, tallies: [] as T[] }];
     let bucket = open[0] as (typeof open)[number];
     for (const { columns, rows, slots } of this.select(range)) {
       const times = columns[TIME] as Float64Array;
@@ -79,16 +79,12 @@ export class FactScan {
         const time = times[row] as number;
         if (time < bucket.from || time >= bucket.to) {
           const known = open.findLast(({ from, to }) => time >= from && time < to);
-          bucket = known ?? { ...groups.bucketAt(time), tallies: new Map() };
+          bucket = known ?? { ...groups.bucketAt(time), tallies: [] };
           if (!known && open.push(bucket) > MOST_OPEN_BUCKETS) open.shift();
         }
         const slot = slots[at] as number;
-        let tally = bucket.tallies.get(slot);
-        if (tally === undefined) {
-          tally = groups.tally(this.#valuesOf(slot), time);
-          bucket.tallies.set(slot, tally);
-        }
-        add(tally, columns, row);
+        bucket.tallies[slot] ??= groups.tally(this.#valuesOf(slot), time);
+        add(bucket.tallies[slot], columns, row);
       }
     }
   }
