@@ -76,13 +76,14 @@ export const failures = question({
     );
     const rows = [];
     let lookedUp = 0;
-    const missing = ordered.some(({ program }) => program) ? await latestMissing(store, failed) : undefined;
+    let missing: Map<string | null, StoredCall[]> | undefined;
     for (const { group, ...row } of ordered) {
       const isMissing = row.failure_cause === 'command_not_found' && lookedUp++ < MOST_REPLACEMENTS;
-      const replacement =
-        isMissing && row.program
-          ? await replacementFor(store, row.program, missing?.get(row.program) ?? [])
-          : undefined;
+      let replacement: string | undefined;
+      if (isMissing && row.program) {
+        missing ??= await latestMissing(store, failed);
+        replacement = await replacementFor(store, row.program, missing.get(row.program) ?? []);
+      }
       rows.push({ ...row, remedy: replacement ?? remedyFor(row.failure_cause, row.program), examples: group.examples });
     }
 

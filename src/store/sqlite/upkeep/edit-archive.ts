@@ -5,6 +5,7 @@ import { eachRecord } from '../../chunk-entries.ts';
 import type { Range } from '../../contract.ts';
 import { queryFile } from '../../query-file.ts';
 import type { Connection } from '../connection.ts';
+import { LOOSE, LOOSE_PACKED, PACKED } from '../format/chunk-packing.ts';
 import { readChunk, replaceChunk } from '../writing/archive.ts';
 
 export interface ChunkInfo {
@@ -32,7 +33,8 @@ export function* newestChunks(
   only?: { signal?: Signal; names?: readonly string[] },
 ) {
   const ofSignal = only?.signal ? sql`signal = ${only.signal}` : sql`1`;
-  const where = only?.names ? sql`${ofSignal} AND name IN (${sql.join(only.names)}) AND packed IN (0, 1, 2)` : ofSignal;
+  const anyPacking = sql`packed IN (${sql.raw([LOOSE, PACKED, LOOSE_PACKED].join())})`;
+  const where = only?.names ? sql`${ofSignal} AND name IN (${sql.join(only.names)}) AND ${anyPacking}` : ofSignal;
   const index = only?.signal && !only.names ? 'archive_by_time' : 'archive_by_name';
   const first = chunksIn(connection, range, where, index, FIRST_CHUNKS);
   yield* first;

@@ -13,7 +13,7 @@ const MOST_LOOSE = 64;
 const WORTH_PACKING_BYTES = 4096;
 
 const INSERT = 'INSERT INTO archive VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)';
-const REPLACE = 'UPDATE archive SET (first_time, last_time, records, packed, body) = (?, ?, ?, 1, ?) WHERE id = ?';
+const REPLACE = `UPDATE archive SET (first_time, last_time, records, packed, body) = (?, ?, ?, ${PACKED}, ?) WHERE id = ?`;
 const OF_LOOSE = `FROM archive WHERE signal = ? AND name = ? AND packed IN (${LOOSE}, ${LOOSE_PACKED})`;
 
 interface Chunk {
